@@ -1,0 +1,1 @@
+"""Reads git, files, stamps, slices and indexes. Nothing here writes in the workspace."""

@@ -1,0 +1,33 @@
+"""Failures that a person can act on. Each message names the cause and the next step."""
+
+
+class UserError(Exception):
+    """Shown as its message alone, never with a traceback."""
+
+    exit_code = 3
+
+
+class UsageError(UserError):
+    """The arguments or the configuration are wrong."""
+
+    exit_code = 2
+
+
+class PluginError(UserError):
+    """A check plugin could not be loaded."""
+
+    exit_code = 4
+
+
+class StampRefusedError(UserError):
+    """The index is provably not what the user says it is."""
+
+    exit_code = 1
+
+
+class BuildError(UserError):
+    """An index could not be built. The old one is still in place."""
+
+
+class CancelledError(BuildError):
+    """The user stopped a re-index."""

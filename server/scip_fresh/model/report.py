@@ -1,0 +1,89 @@
+"""The report: the one model behind `--json`, the server and the library."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from scip_fresh.model.verdicts import (
+    Confidence,
+    Fresh,
+    Frozen,
+    IndexFreshness,
+    Stale,
+    confidence_of,
+    error_of,
+)
+
+State = Literal["fresh", "stale", "unverified", "missing", "broken"]
+ChangeKind = Literal["modified", "added", "deleted"]
+Role = Literal["source", "config", "indexer"]
+IndexKind = Literal["scip", "artifact", "check"]
+
+
+class Change(Frozen):
+    """One input that is not as it was indexed. `path` is exact: sanitise it to show it."""
+
+    path: str
+    change: ChangeKind
+    role: Role
+
+
+class IndexHealth(Frozen):
+    """The verdict on one index."""
+
+    freshness: IndexFreshness
+    confidence: Confidence
+    current_commit: str | None
+    last_indexed_at: str | None
+
+    @classmethod
+    def of(cls, freshness: IndexFreshness, head: str | None) -> Self:
+        """Derives the entry from a verdict."""
+        moment = freshness.indexed_at.isoformat() if isinstance(freshness, Fresh) else None
+        return cls(
+            freshness=freshness,
+            confidence=confidence_of(freshness),
+            current_commit=head,
+            last_indexed_at=moment,
+        )
+
+
+class IndexDetails(Frozen):
+    """What a person wants to know about one verdict. All text but the paths is sanitised."""
+
+    state: State
+    path: str
+    summary: str
+    changed: int = 0
+    changes: tuple[Change, ...] = ()
+    kind: IndexKind
+    """A `check` judges a slice only: scip-fresh cannot rebuild it."""
+    expected: bool = True
+    """False only for the `scip` entry of a workspace with no index and none configured."""
+    branch: str | None = None
+    """The branch that is checked out now."""
+    indexed_commit: str | None = None
+    indexed_at: str | None = None
+    indexer: str | None = None
+    adopted: bool = False
+    restorable: bool = False
+    """Whether a re-index can restore a kept index instead of running the indexer."""
+    notes: tuple[str, ...] = ()
+
+
+class Report(Frozen):
+    """The verdicts on every index of a workspace."""
+
+    index_health: dict[str, IndexHealth]
+    details: dict[str, IndexDetails]
+    confidence: Confidence
+    warnings: tuple[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*$")], ...]
+
+    def exit_code(self, names: Iterable[str] | None = None) -> int:
+        """Returns 0 if the named indexes (default: all) are fresh, 3 if any is in doubt, else 1."""
+        chosen = self.index_health if names is None else names
+        verdicts = [self.index_health[name].freshness for name in chosen]
+        if any(error_of(verdict) is not None for verdict in verdicts):
+            return 3
+        return int(any(isinstance(verdict, Stale) for verdict in verdicts))

@@ -1,0 +1,1 @@
+"""Turns file events and rescans into numbered reports."""

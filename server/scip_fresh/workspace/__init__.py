@@ -1,0 +1,1 @@
+"""Joins configuration, evidence and checks into a report, and repairs what is stale."""
