@@ -1,0 +1,154 @@
+"""Finds the documents of a SCIP index, and reads them one at a time."""
+
+import posixpath
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from scip_fresh.evidence.scip.wire import CUT_OFF, NOT_SCIP, UnreadableIndexError, Wire, open_wire
+
+if TYPE_CHECKING:
+    from scip_fresh.evidence.scip.document import Document
+
+__all__ = ["IndexFile", "Tool", "UnreadableIndexError", "read_tool"]
+
+MAX_INDEX_BYTES = 64 << 30
+MAX_DOCUMENT_BYTES = 256 << 20
+MAX_DOCUMENTS = 4_000_000
+MAX_NAME_BYTES = 4096
+
+_METADATA, _DOCUMENT, _EXTERNAL_SYMBOL = 1, 2, 3
+_SIZE_BITS = MAX_DOCUMENT_BYTES.bit_length()
+
+
+class Tool(NamedTuple):
+    """The indexer that wrote an index."""
+
+    name: str
+    version: str
+
+
+def read_tool(path: str) -> Tool:
+    """Returns the indexer that the index at `path` names, reading no further than that."""
+    with open_wire(path) as wire:
+        return next(
+            _tool(wire, start, end) for number, start, end in _fields(wire) if number == _METADATA
+        )
+
+
+class IndexFile:
+    """The table of contents of an index. It never changes, so threads can share it."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        # An extent is a start and a size in one integer, which takes a third of a tuple's memory.
+        self._extents: dict[str, int] = {}
+        self._repeats: dict[str, list[int]] = {}
+        # Indexes can be joined with `cat`; each part then starts with its own metadata.
+        self._tools: list[Tool] = []
+        self._tool_starts: list[int] = []
+        with open_wire(path) as wire:
+            self._identity = wire.identity
+            self._scan(wire)
+            self._require_unchanged(wire)
+        self.tool = self._tools[0]
+        self.documents: Collection[str] = self._extents.keys()
+
+    def validate(self) -> None:
+        """Decodes every document, one at a time, and raises if one is damaged."""
+        from scip_fresh.evidence.scip.document import parse
+
+        for document in self.documents:
+            for _, encoded in self.encoded(document):
+                parse(encoded)
+
+    def decode(self, document: str) -> Iterator["Document"]:
+        """Yields each distinct copy of a document: none if the index does not hold it."""
+        from scip_fresh.evidence.scip.document import Document
+
+        for tool, encoded in self.encoded(document):
+            yield Document(tool.name, encoded)
+
+    def encoded(self, document: str) -> Iterator[tuple[Tool, bytes]]:
+        """Yields the indexer and the bytes of each copy of a document, unless it just repeats."""
+        if document not in self._extents:
+            return
+        previous = None
+        for extent in (self._extents[document], *self._repeats.get(document, ())):
+            start, size = divmod(extent, 1 << _SIZE_BITS)
+            with open_wire(self.path) as wire:
+                self._require_unchanged(wire)
+                encoded = wire.read(start, start + size)
+                self._require_unchanged(wire)
+            if encoded != previous:
+                yield self._tools[max(bisect_right(self._tool_starts, start) - 1, 0)], encoded
+            previous = encoded
+
+    def _scan(self, wire: Wire) -> None:
+        count = 0
+        for number, start, end in _fields(wire):
+            if number == _METADATA:
+                tool = _tool(wire, start, end)
+                if self._tools[-1:] != [tool]:
+                    self._tools.append(tool)
+                    self._tool_starts.append(start)
+            elif end - start > MAX_DOCUMENT_BYTES:
+                raise UnreadableIndexError(
+                    f"it has a document larger than {MAX_DOCUMENT_BYTES >> 20} MiB"
+                )
+            elif path := _normalise(_name(wire, 1, start, end)):
+                extent = start << _SIZE_BITS | end - start
+                if self._extents.setdefault(path, extent) != extent:
+                    self._repeats.setdefault(path, []).append(extent)
+            count += 1
+            if count > MAX_DOCUMENTS:
+                raise UnreadableIndexError(f"it has more than {MAX_DOCUMENTS:,} documents")
+
+    def _require_unchanged(self, wire: Wire) -> None:
+        if wire.current_identity() != self._identity:
+            raise UnreadableIndexError("it changed while it was being read")
+
+
+def _fields(wire: Wire) -> Iterable[tuple[int, int, int]]:
+    """Yields the metadata and the documents. Raises at the end if there was no metadata."""
+    if wire.size == 0:
+        raise UnreadableIndexError("it is empty")
+    if wire.size > MAX_INDEX_BYTES:
+        raise UnreadableIndexError(f"it is larger than {MAX_INDEX_BYTES >> 30} GiB")
+    has_metadata = False
+    end = 0
+    while end < wire.size:
+        number, start, end = wire.field(end)
+        # A later schema may add fields, but a file that opens with one is something else.
+        if not has_metadata and number not in (_METADATA, _DOCUMENT, _EXTERNAL_SYMBOL):
+            raise UnreadableIndexError(NOT_SCIP)
+        if end > wire.size:
+            raise UnreadableIndexError(CUT_OFF)
+        has_metadata = has_metadata or number == _METADATA
+        if number in (_METADATA, _DOCUMENT):
+            yield number, start, end
+    if not has_metadata:
+        raise UnreadableIndexError(NOT_SCIP)
+
+
+def _tool(wire: Wire, start: int, end: int) -> Tool:
+    # No message has a field -1: this checks the framing of the whole metadata.
+    wire.find(-1, start, end)
+    start, end = wire.find(2, start, end)
+    return Tool(_name(wire, 1, start, end), _name(wire, 2, start, end))
+
+
+def _name(wire: Wire, number: int, start: int, end: int) -> str:
+    start, end = wire.find(number, start, end)
+    if end - start > MAX_NAME_BYTES:
+        raise UnreadableIndexError(f"it has a path or name longer than {MAX_NAME_BYTES:,} bytes")
+    name = wire.read(start, end).decode("utf-8", "surrogateescape")
+    if "\0" in name:
+        raise UnreadableIndexError("it has a path or name with a NUL byte")
+    return name
+
+
+def _normalise(path: str) -> str:
+    """Returns the path in its one spelling, or "" if it names the root rather than a file."""
+    path = posixpath.normpath(path.replace("\\", "/"))
+    return "" if path == "." else path
