@@ -1,6 +1,6 @@
 """Decodes one document, with a schema that declares only the fields that are used here."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
@@ -9,7 +9,14 @@ from scip_fresh.evidence.scip.wire import UnreadableIndexError
 
 # Start line, start column, end line, end column.
 Range = tuple[int, int, int, int]
+# The range, the symbol, whether this defines it and, if so, the range of the whole definition.
+# A plain tuple, because an audit builds millions.
+Occurrence = tuple[Range, bytes, bool, Range | None]
 
+_DEFINITION = 1
+_TYPED_FORMS = {
+    field: (f"single_line_{field}", f"multi_line_{field}") for field in ("range", "enclosing_range")
+}
 _Field = descriptor_pb2.FieldDescriptorProto
 # Strings are declared as bytes, because protobuf refuses a string that is not UTF-8.
 _SCALARS = {"int": _Field.TYPE_INT32, "bytes": _Field.TYPE_BYTES}
@@ -36,19 +43,68 @@ _SCHEMA = {
 }
 
 
+class Description(NamedTuple):
+    """What an indexer wrote about a symbol."""
+
+    display_name: bytes
+    documentation: list[bytes]
+
+
 class Document:
-    """One copy of a document."""
+    """One copy of a document. Its parts become Python objects only when asked for."""
 
     def __init__(self, tool: str, encoded: bytes) -> None:
-        self.message = parse(encoded)
+        try:
+            self._message = _DOCUMENT.FromString(encoded)
+        except DecodeError as error:
+            raise UnreadableIndexError("it has a damaged document") from error
+        self.tool = tool
+        self.size = len(encoded)
+        self.text: bytes = self._message.text
+        self.position_encoding: int = self._message.position_encoding
+
+    def occurrences(self) -> list[Occurrence]:
+        """Returns the occurrences, without those whose range is malformed: they claim nothing."""
+        found: list[Occurrence] = []
+        for each in self._message.occurrences:
+            if span := _range(each, "range"):
+                is_definition = bool(each.roles & _DEFINITION)
+                enclosing = _range(each, "enclosing_range") if is_definition else None
+                found.append((span, each.symbol, is_definition, enclosing))
+        return found
+
+    def defined_symbols(self) -> list[bytes]:
+        """Returns the symbols that have a definition here, far faster than `occurrences`."""
+        return [each.symbol for each in self._message.occurrences if each.roles & _DEFINITION]
+
+    def descriptions(self) -> dict[bytes, Description]:
+        """Returns what the document says about each of its symbols."""
+        return {
+            each.symbol: Description(each.display_name, each.documentation[:])
+            for each in self._message.symbols
+        }
 
 
-def parse(encoded: bytes) -> Any:
-    """Returns the protobuf message of a document."""
-    try:
-        return _DOCUMENT.FromString(encoded)
-    except DecodeError as error:
-        raise UnreadableIndexError("it has a damaged document") from error
+def _range(occurrence: Any, field: str) -> Range | None:
+    single, multi = _TYPED_FORMS[field]
+    if occurrence.HasField(single):
+        typed = getattr(occurrence, single)
+        line, start, end_line, end = typed.line, typed.start, typed.line, typed.end
+    elif occurrence.HasField(multi):
+        typed = getattr(occurrence, multi)
+        line, start, end_line, end = typed.start_line, typed.start, typed.end_line, typed.end
+    else:
+        packed = getattr(occurrence, field)[:]
+        if len(packed) == 3:
+            line, start, end = packed
+            end_line = line
+        elif len(packed) == 4:
+            line, start, end_line, end = packed
+        else:
+            return None
+    if line < 0 or start < 0 or end < 0 or end_line < line or (line == end_line and end < start):
+        return None
+    return line, start, end_line, end
 
 
 def _document_class() -> Any:

@@ -56,21 +56,14 @@ class IndexFile:
 
     def validate(self) -> None:
         """Decodes every document, one at a time, and raises if one is damaged."""
-        from scip_fresh.evidence.scip.document import parse
-
         for document in self.documents:
-            for _, encoded in self.encoded(document):
-                parse(encoded)
+            for _ in self.decode(document):
+                pass
 
     def decode(self, document: str) -> Iterator["Document"]:
         """Yields each distinct copy of a document: none if the index does not hold it."""
         from scip_fresh.evidence.scip.document import Document
 
-        for tool, encoded in self.encoded(document):
-            yield Document(tool.name, encoded)
-
-    def encoded(self, document: str) -> Iterator[tuple[Tool, bytes]]:
-        """Yields the indexer and the bytes of each copy of a document, unless it just repeats."""
         if document not in self._extents:
             return
         previous = None
@@ -81,12 +74,12 @@ class IndexFile:
                 encoded = wire.read(start, start + size)
                 self._require_unchanged(wire)
             if encoded != previous:
-                yield self._tools[max(bisect_right(self._tool_starts, start) - 1, 0)], encoded
+                tool = self._tools[max(bisect_right(self._tool_starts, start) - 1, 0)]
+                yield Document(tool.name, encoded)
             previous = encoded
 
     def _scan(self, wire: Wire) -> None:
-        count = 0
-        for number, start, end in _fields(wire):
+        for count, (number, start, end) in enumerate(_fields(wire)):
             if number == _METADATA:
                 tool = _tool(wire, start, end)
                 if self._tools[-1:] != [tool]:
@@ -100,7 +93,6 @@ class IndexFile:
                 extent = start << _SIZE_BITS | end - start
                 if self._extents.setdefault(path, extent) != extent:
                     self._repeats.setdefault(path, []).append(extent)
-            count += 1
             if count > MAX_DOCUMENTS:
                 raise UnreadableIndexError(f"it has more than {MAX_DOCUMENTS:,} documents")
 
