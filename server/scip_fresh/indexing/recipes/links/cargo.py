@@ -1,0 +1,51 @@
+"""Follows Cargo's path dependencies, workspace members and patches."""
+
+from scip_fresh.indexing.recipes.manifests import Table, parse_toml, strings, strings_below, table
+from scip_fresh.indexing.recipes.paths import is_within, join, parent
+from scip_fresh.indexing.recipes.survey import Survey
+
+_KINDS = ("dependencies", "build-dependencies", "build_dependencies")
+_OWN_KINDS = (*_KINDS, "dev-dependencies", "dev_dependencies")
+
+
+def read_manifest(survey: Survey, path: str) -> None:
+    """Reads one Cargo.toml, and that of the workspace it belongs to."""
+    folder = parent(path)
+    manifest = parse_toml(survey.read(path))
+    home, shared = _workspace(survey, folder, manifest)
+    # Cargo does not build the tests of a dependency.
+    kinds = _OWN_KINDS if is_within(folder, survey.root) else _KINDS
+    for section in (manifest, *table(manifest, "target").values()):
+        for kind in kinds:
+            for name, dependency in table(section, kind).items():
+                if table(dependency).get("workspace"):
+                    _use_crates(survey, home, table(shared, "workspace", "dependencies", name))
+                _use_crates(survey, folder, dependency)
+    _use_crates(survey, home, [shared.get("patch"), shared.get("replace")])
+    targets = [manifest.get(kind) for kind in ("lib", "bin", "test", "bench", "example")]
+    for source in strings_below(targets, "path"):
+        survey.depend(folder, parent(source))
+    for member in strings(table(manifest, "workspace").get("members")):
+        survey.depend(folder, member)
+    for above in survey.upwards(folder):
+        survey.visit(_read_config, join(above, ".cargo/config.toml"))
+
+
+def _use_crates(survey: Survey, base: str, dependencies: object) -> None:
+    for target in strings_below(dependencies, "path"):
+        survey.depend(base, target)
+        survey.visit(read_manifest, join(survey.resolve(base, target), "Cargo.toml"))
+
+
+def _read_config(survey: Survey, path: str) -> None:
+    config = parse_toml(survey.peek(path))
+    _use_crates(survey, parent(parent(path)), [config.get("patch"), {"path": config.get("paths")}])
+
+
+def _workspace(survey: Survey, folder: str, manifest: Table) -> tuple[str, Table]:
+    named = strings(table(manifest, "package").get("workspace"))
+    for home in [survey.resolve(folder, target) for target in named] or survey.upwards(folder):
+        shared = parse_toml(survey.read(join(home, "Cargo.toml")))
+        if "workspace" in shared:
+            return home, shared
+    return folder, manifest
