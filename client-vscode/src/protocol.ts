@@ -1,0 +1,104 @@
+// Generated from scip_fresh.lsp.protocol by `npm run protocol`. Do not edit.
+
+export const STATUS = "scipFresh/status";
+export const CHECK = "scipFresh/check";
+export const REINDEX = "scipFresh.reindex";
+export const STAMP = "scipFresh.stamp";
+export const TRUST = "scipFresh.trust";
+
+export interface Change {
+  readonly path: string;
+  readonly change: "modified" | "added" | "deleted";
+  readonly role: "source" | "config" | "indexer";
+}
+
+export interface CommandArgument {
+  readonly workspace?: string | null;
+  readonly name?: string | null;
+  readonly force?: boolean;
+}
+
+export interface CommitsBehind {
+  readonly kind: "commits_behind";
+  readonly n: number;
+  readonly last_indexed: string;
+}
+
+export interface CoverageGap {
+  readonly kind: "coverage_gap";
+  readonly files_indexed: number;
+  readonly files_in_repo: number;
+}
+
+export interface DiagnosticSettings {
+  readonly severity: "auto" | "error" | "warning" | "information" | "hint" | "off";
+  readonly movedDefinitions: boolean;
+  readonly unsavedChanges: boolean;
+}
+
+export interface DigestMismatch {
+  readonly kind: "digest_mismatch";
+  readonly expected: string;
+  readonly actual: string;
+}
+
+export interface Fresh {
+  readonly kind: "fresh";
+  readonly indexed_at: string;
+}
+
+export interface IndexDetails {
+  readonly state: "fresh" | "stale" | "unverified" | "missing" | "broken";
+  readonly path: string;
+  readonly summary: string;
+  readonly changed: number;
+  readonly changes: ReadonlyArray<Change>;
+  readonly kind: "scip" | "artifact" | "check";
+  readonly expected: boolean;
+  readonly branch: string | null;
+  readonly indexed_commit: string | null;
+  readonly indexed_at: string | null;
+  readonly indexer: string | null;
+  readonly adopted: boolean;
+  readonly restorable: boolean;
+  readonly notes: ReadonlyArray<string>;
+}
+
+export interface IndexHealth {
+  readonly freshness: Fresh | Stale;
+  readonly confidence: "high" | "medium" | "low";
+  readonly current_commit: string | null;
+  readonly last_indexed_at: string | null;
+}
+
+export interface IndexerError {
+  readonly kind: "indexer_error";
+  readonly message: string;
+}
+
+export interface Report {
+  readonly index_health: Readonly<Record<string, IndexHealth>>;
+  readonly details: Readonly<Record<string, IndexDetails>>;
+  readonly confidence: "high" | "medium" | "low";
+  readonly warnings: ReadonlyArray<string>;
+}
+
+export interface Settings {
+  readonly diagnostics: DiagnosticSettings;
+  readonly autoReindex: "off" | "onHeadChange" | "onIdle";
+  readonly autoReindexDelay: number;
+  readonly trusted: boolean;
+}
+
+export interface Stale {
+  readonly kind: "stale";
+  readonly reason: CommitsBehind | DigestMismatch | CoverageGap | IndexerError;
+}
+
+export interface Status {
+  readonly workspace: string;
+  readonly root: string;
+  readonly revision: number;
+  readonly busy: boolean;
+  readonly report: Report;
+}

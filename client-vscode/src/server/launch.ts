@@ -1,0 +1,79 @@
+// Works out the command that starts the server.
+
+import { execFile } from "node:child_process";
+import { constants } from "node:fs";
+import * as path from "node:path";
+import type { ServerState } from "../presentation/snapshot";
+import { findPrograms, isAccessible, type Surroundings } from "./programs";
+
+export interface Programs {
+  readonly pythonPath: string;
+  readonly serverPath: string;
+}
+
+export interface Installation {
+  /** The folder that holds launch.py and the server. */
+  readonly bundled: string;
+  /** A writable folder for bytecode, used if that one is read-only. */
+  readonly bytecode: string;
+}
+
+export interface Launch {
+  readonly command: string;
+  readonly args: readonly string[];
+  /** Never the workspace, whose files would steer a version manager's shim. */
+  readonly cwd: string;
+}
+
+export type Failure = Extract<ServerState, { reason: string }>;
+
+// Python reads nothing from the environment, the current folder or site-packages.
+const ISOLATED = ["-I", "-S"];
+const VERSIONED = ["3.15", "3.14", "3.13", "3.12", "3.11"].map((version) => `python${version}`);
+const PYTHON_NAMES = ["python3", "python", ...(process.platform === "win32" ? ["py"] : VERSIONED)];
+const PROBE_TIMEOUT_MS = 20_000;
+
+export async function findLaunch(
+  { pythonPath, serverPath }: Programs,
+  { bundled, bytecode }: Installation,
+  surroundings: Surroundings,
+  log: (line: string) => void,
+): Promise<Launch | Failure> {
+  const where = surroundings.trusted ? "" : " outside this untrusted workspace";
+  if (serverPath) {
+    const [command] = findPrograms(serverPath, surroundings);
+    if (command) return { command, args: ["server"], cwd: bundled };
+    const reason = `scipFresh.serverPath names "${serverPath}", but there is no such program${where}.`;
+    return { phase: "stopped", reason };
+  }
+
+  const launcher = path.join(bundled, "launch.py");
+  const names = pythonPath ? [pythonPath] : PYTHON_NAMES;
+  for (const python of names.flatMap((name) => findPrograms(name, surroundings))) {
+    const { output, refusal } = await probe(python, launcher);
+    if (refusal === undefined) {
+      // Without a place for bytecode, every start would compile the server again.
+      const cache = isAccessible(bundled, constants.W_OK) ? [] : [`-Xpycache_prefix=${bytecode}`];
+      return { command: output, args: [...ISOLATED, ...cache, launcher, "server"], cwd: bundled };
+    }
+    log(`Not using ${python}: ${refusal}`);
+  }
+  const reason = pythonPath
+    ? `scipFresh.pythonPath names "${pythonPath}", which is not a usable Python 3.11 or later` +
+      `${where}. Correct that setting, or clear it to search PATH.`
+    : `scip-fresh needs Python 3.11 or later, and found none that it can use on PATH${where}. ` +
+      "Install it and restart the server, or name one in the setting scipFresh.pythonPath.";
+  return { phase: "noPython", reason };
+}
+
+/** Asks the launcher whether `python` can run the server. It answers with the real interpreter. */
+function probe(python: string, launcher: string): Promise<{ output: string; refusal?: string }> {
+  const options = { cwd: path.dirname(launcher), timeout: PROBE_TIMEOUT_MS, windowsHide: true };
+  return new Promise((resolve) => {
+    execFile(python, [...ISOLATED, launcher, "--probe"], options, (error, output, errors) => {
+      const usable = !error && path.isAbsolute(output);
+      const refusal = errors.trim() || (error?.message ?? "it is not Python");
+      resolve(usable ? { output } : { output, refusal });
+    });
+  });
+}
