@@ -28,7 +28,6 @@ class Recipe(NamedTuple):
     npx_version: str = ""
     # What the indexer writes in the project's folder when it has no output flag.
     writes: str = ""
-    other_tool_names: tuple[str, ...] = ()
     # Whether a workspace mostly in this language is a project even with no marker.
     needs_no_marker: bool = False
 
@@ -38,6 +37,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 NODE_BIN = "node_modules/.bin"
+BAZEL_MARKERS = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
 
 RECIPES: tuple[Recipe, ...] = (
     Recipe(
@@ -89,7 +89,9 @@ RECIPES: tuple[Recipe, ...] = (
         language="rust",
         markers=("Cargo.toml",),
         sources=("*.rs",),
-        config=_words("Cargo.toml Cargo.lock rust-toolchain rust-toolchain.toml rust-project.json"),
+        config=_words(
+            "Cargo.toml Cargo.lock rust-toolchain rust-toolchain.toml rust-project.json *.proto"
+        ),
         exclude=("/target/",),
         command=_words("rust-analyzer scip . --output {output}"),
         install="rustup component add rust-analyzer",
@@ -98,26 +100,34 @@ RECIPES: tuple[Recipe, ...] = (
     Recipe(
         name="scip-go",
         language="go",
-        markers=_words("go.mod go.work"),
+        markers=("go.mod",),
         sources=("*.go",),
         config=_words("go.mod go.sum go.work go.work.sum"),
         exclude=_words("testdata/ node_modules/"),
-        command=_words("scip-go --output {output}"),
+        # The version would otherwise come from HEAD.
+        command=_words("scip-go --module-version v0.0.0 --output {output}"),
         install="go install github.com/scip-code/scip-go/cmd/scip-go@latest",
         local_state=_words("go.sum go.work go.work.sum vendor/modules.txt"),
     ),
     Recipe(
         name="scip-java",
         language="java",
-        markers=_words("pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts"),
+        markers=(
+            *_words("pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts"),
+            *BAZEL_MARKERS,
+        ),
         sources=_words("*.java *.kt *.scala"),
         config=_words(
             "pom.xml *.gradle *.gradle.kts gradle.properties gradle.lockfile *.versions.toml"
             " gradle-wrapper.properties maven-wrapper.properties maven.config *.sbt"
+            " MODULE.bazel WORKSPACE WORKSPACE.bazel BUILD.bazel *.bzl .bazelrc *.proto"
         ),
         exclude=_words("/target/ /build/ .gradle/ node_modules/"),
         command=_words("scip-java index --output {output}"),
-        install="cs install --contrib scip-java",
+        install=(
+            "coursier bootstrap --standalone -o scip-java org.scip-code:scip-java:latest.release"
+            " --main org.scip_code.scip_java.ScipJava"
+        ),
         warning="scip-java runs a full build, and cleans the previous build's output first.",
         local_state=_words("gradle.properties gradle/libs.versions.toml .mvn/maven.config"),
     ),
@@ -135,7 +145,7 @@ RECIPES: tuple[Recipe, ...] = (
     Recipe(
         name="scip-dotnet",
         language="dotnet",
-        markers=_words("*.sln *.slnx *.csproj *.vbproj"),
+        markers=_words("*.sln *.csproj *.vbproj"),
         sources=_words("*.cs *.vb"),
         config=_words(
             "*.sln *.slnx *.csproj *.vbproj *.props *.targets global.json packages.lock.json"
@@ -191,5 +201,5 @@ def recipe_named(name: str) -> Recipe | None:
 
 
 def recipe_for_tool(tool_name: str) -> Recipe | None:
-    """Returns the recipe for the tool name that an index records."""
-    return next((r for r in RECIPES if tool_name in (r.name, *r.other_tool_names)), None)
+    """Returns the recipe for the tool name that an index records: each tool records its own."""
+    return recipe_named(tool_name)

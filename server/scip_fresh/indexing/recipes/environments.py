@@ -4,8 +4,9 @@ import glob
 import os
 import re
 
+from scip_fresh.evidence.paths import join
 from scip_fresh.indexing.recipes.manifests import Table, list_folder, read_text
-from scip_fresh.indexing.recipes.paths import ancestors, join
+from scip_fresh.indexing.recipes.paths import upwards
 
 _USUAL_NAMES = (".venv", "venv")
 
@@ -13,7 +14,7 @@ _USUAL_NAMES = (".venv", "venv")
 def environment_candidates(workspace: str, top: str, root: str) -> list[str]:
     """Returns the folders that are, or may become, the project's environment, best first."""
     candidates = []
-    for folder in ancestors(root, top):
+    for folder in upwards(root, top):
         path = os.path.join(workspace, folder)
         existing = [name for name in list_folder(path) if is_environment(os.path.join(path, name))]
         candidates += [join(folder, name) for name in dict.fromkeys([*_USUAL_NAMES, *existing])]

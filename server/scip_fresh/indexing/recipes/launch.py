@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from scip_fresh.indexing.recipes.catalog import NODE_BIN, Recipe
 from scip_fresh.indexing.recipes.programs import find_program, local_folders
-from scip_fresh.indexing.recipes.variants import VARIANTS, Site, Variant
+from scip_fresh.indexing.recipes.site import Site, Variant
+from scip_fresh.indexing.recipes.variants import VARIANTS
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.text import sanitise
 
@@ -32,13 +33,13 @@ def plan_recipe(
     recipe: Recipe, workspace: str, root: str, files: Collection[str], output: str, scratch: str
 ) -> Launch:
     """Plans a run of a built-in indexer. Raises BuildError if something must be installed."""
-    site = Site(recipe, workspace, root, files, scratch)
-    start, identity, notices = _find_indexer(site)
+    start, identity, notices = _find_indexer(recipe, workspace, root)
+    site = Site(recipe, workspace, root, files, scratch, start[0])
     variant = VARIANTS[recipe.language](site) if recipe.language in VARIANTS else Variant()
     return Launch(
         argv=[*start, *_with_output(recipe.command[1:], output), *variant.arguments],
         env={**os.environ, **variant.env},
-        identity=identity,
+        identity=(*identity, *variant.identity),
         writes=site.path(recipe.writes) if recipe.writes else None,
         scratch_files=dict(variant.scratch_files),
         notices=(*notices, *variant.notices),
@@ -60,23 +61,24 @@ def plan_command(command: Sequence[str], workspace: str, root: str, output: str)
     return Launch(argv, dict(os.environ), program.identity, None, {}, ())
 
 
-def _find_indexer(site: Site) -> tuple[list[str], tuple[str, ...], tuple[str, ...]]:
+def _find_indexer(
+    recipe: Recipe, workspace: str, root: str
+) -> tuple[list[str], tuple[str, ...], tuple[str, ...]]:
     """Returns how the command starts, the indexer's identity, and what to say about it."""
-    recipe = site.recipe
     name = recipe.command[0]
     if recipe.npx_version and not shutil.which("node"):
         raise BuildError(
             f"{name} needs Node.js, which is not on PATH. Install Node.js 20 or later from"
             f" https://nodejs.org, then run: {recipe.install}"
         )
-    folders = local_folders(site.workspace, site.root, recipe.local_bin)
-    if program := find_program(name, site.path(), folders, recipe.package):
+    folders = local_folders(workspace, root, recipe.local_bin)
+    if program := find_program(name, os.path.join(workspace, root), folders, recipe.package):
         return [program.path], program.identity, ()
     if recipe.npx_version and (npx := shutil.which("npx")):
         pinned = f"{recipe.package}@{recipe.npx_version}"
         notice = f"{name} is not installed, so {pinned} runs through npx, which may download it."
         return [os.path.abspath(npx), "--yes", pinned], (), (notice,)
-    raise BuildError(f"{name} is not installed, or not on PATH. To install it: {recipe.install}")
+    raise BuildError(f"Found no {name} on PATH. To install {recipe.name}: {recipe.install}")
 
 
 def _with_output(arguments: Sequence[str], output: str) -> list[str]:

@@ -1,57 +1,52 @@
-"""Workspace-relative paths: `/` between parts, "" for the top, and `../` to leave it."""
+"""What a path's name and place say about it."""
 
+import re
 from collections.abc import Iterator
+from posixpath import basename
+
+from scip_fresh.evidence.paths import parent
 
 # Projects in these folders are someone else's code, or data for tests and readers.
-_ASIDE = frozenset(
-    "fixture fixtures __fixtures__ test-fixtures test_fixtures testfixtures"  # noqa: SIM905
-    " testdata test-data test_data __testdata__ snapshots __snapshots__ __mocks__"
-    " example examples sample samples demos templates"
-    " vendor vendored _vendor third_party third-party thirdparty 3rdparty"
-    " node_modules bower_components site-packages venv pods".split()
+_ASIDE = re.compile(
+    r"(?:^|/)(?:"
+    r"_*(?:test[-_]?)?fixtures?_*|_*test[-_]?data_*|__mocks__|examples?|samples?"
+    r"|_?vendor|vendored|third[-_]?party|3rdparty|node_modules|bower_components|site-packages|venv"
+    r"|\.[^/]*)(?:/|$)",
+    re.IGNORECASE,
 )
 
 
-def join(folder: str, name: str) -> str:
-    """Returns the path of `name` in `folder`."""
-    return f"{folder}/{name}" if folder else name
-
-
-def parent(path: str) -> str:
-    """Returns the folder that holds a file."""
-    return path.rpartition("/")[0]
-
-
-def basename(path: str) -> str:
-    """Returns the last part of a path."""
-    return path.rpartition("/")[2]
+def prefix_of(folder: str) -> str:
+    """Returns what the paths below `folder` start with."""
+    return f"{folder}/" if folder else ""
 
 
 def is_within(path: str, folder: str) -> bool:
-    """Returns whether `path` is `folder` or lies below it."""
-    return folder in ancestors(path, top=folder)
+    """Returns whether `path` is `folder` or lies below it. Either may be outside the workspace."""
+    return folder in upwards(path, top=folder)
 
 
-def ancestors(folder: str, top: str = "") -> Iterator[str]:
+def upwards(folder: str, top: str = "") -> Iterator[str]:
     """Yields `folder`, then each folder above it, no higher than the workspace's top or `top`."""
     while folder and basename(folder) != "..":
         yield folder
         folder = parent(folder)
     yield folder
     while basename(top) == ".." and len(folder) < len(top):
-        folder = join(folder, "..")
+        folder = prefix_of(folder) + ".."
         yield folder
 
 
 def is_aside(folder: str) -> bool:
     """Returns whether `folder` is, or is in, a fixture, example, vendored or hidden folder."""
-    return any(part in _ASIDE or part.startswith(".") for part in folder.lower().split("/"))
+    return _ASIDE.search(folder) is not None
 
 
 def has_name(path: str, names: tuple[str, ...]) -> bool:
     """Returns whether a file has one of these names, each plain or `*.ext`."""
-    name = basename(path)
-    return name in names or (f"*.{name.rpartition('.')[2]}" in names and "." in name)
+    name = path.rpartition("/")[2]
+    _, dot, extension = name.rpartition(".")
+    return name in names or f"*{dot}{extension}" in names
 
 
 def endings(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from scip_fresh.indexing.recipes.paths import ancestors
+from scip_fresh.indexing.recipes.paths import upwards
 
 _RUSTUP_SECONDS = 10
 
@@ -19,8 +19,8 @@ class Program(NamedTuple):
 
 
 def local_folders(workspace: str, root: str, local_bin: str) -> list[str]:
-    """Returns where the project and its ancestors keep their own programs, nearest first."""
-    return [str(Path(workspace, folder, local_bin)) for folder in ancestors(root) if local_bin]
+    """Returns where the project and its upwards keep their own programs, nearest first."""
+    return [str(Path(workspace, folder, local_bin)) for folder in upwards(root) if local_bin]
 
 
 def find_program(name: str, cwd: str, first: list[str], package: str = "") -> Program | None:

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from scip_fresh.evidence.paths import parent
 from scip_fresh.evidence.patterns import Patterns
 from scip_fresh.indexing.recipes.catalog import RECIPES, Recipe
-from scip_fresh.indexing.recipes.paths import ancestors, endings, has_name, is_aside, join, parent
+from scip_fresh.indexing.recipes.paths import endings, has_name, is_aside, prefix_of, upwards
 
 _MARKERS = tuple(marker for recipe in RECIPES for marker in recipe.markers)
 # Languages with no recipe. They only count against calling a workspace with no marker Python.
@@ -38,7 +39,7 @@ def find_projects(files: Collection[str]) -> list[Project]:
     projects = []
     for recipe in RECIPES:
         marked = {parent(path) for path in markers if has_name(path, recipe.markers)}
-        roots = [root for root in marked if len(marked.intersection(ancestors(root))) == 1]
+        roots = [root for root in marked if len(marked.intersection(upwards(root))) == 1]
         if roots:
             projects += [Project(root, recipe) for root in _with_sources(roots, recipe, listing)]
     return sorted(projects, key=lambda project: project.root)
@@ -70,7 +71,7 @@ class _Listing:
 def _with_sources(roots: list[str], recipe: Recipe, listing: _Listing) -> set[str]:
     sources = list(listing.ending_with(endings(recipe.sources)))
     excluded = Patterns(recipe.exclude)
-    waiting = tuple(join(root, "") for root in roots)
+    waiting = tuple(map(prefix_of, roots))
     # A sample settles the large projects at once, which leaves few to look for in the full list.
     for path in chain(sources[::_SAMPLE_STEP], sources):
         if path.startswith(waiting):
@@ -79,7 +80,7 @@ def _with_sources(roots: list[str], recipe: Recipe, listing: _Listing) -> set[st
                 waiting = tuple(other for other in waiting if other != prefix)
                 if not waiting:
                     break
-    return {root for root in roots if join(root, "") not in waiting}
+    return {root for root in roots if prefix_of(root) not in waiting}
 
 
 def _dominates(recipe: Recipe, listing: _Listing) -> bool:

@@ -3,21 +3,31 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from scip_fresh.evidence.paths import join, parent
 from scip_fresh.indexing.recipes.catalog import Recipe
-from scip_fresh.indexing.recipes.environments import environment_candidates
-from scip_fresh.indexing.recipes.links import cargo, node, others, python
-from scip_fresh.indexing.recipes.paths import basename, has_name, is_within, join, parent
+from scip_fresh.indexing.recipes.links import builds, cargo, node, packages, python, tsconfig
+from scip_fresh.indexing.recipes.paths import has_name, is_within
 from scip_fresh.indexing.recipes.survey import Reader, Survey
 
-# Each of these is given a whole folder: the project's, then each one that it depends on.
-_FOLDER_READERS: dict[str, Reader] = {
-    "typescript": node.read_folder,
-    "python": python.read_folder,
-}
 # Each of these is given the markers with its names.
 _MARKER_READERS: dict[tuple[str, ...], Reader] = {
+    ("package.json",): node.read_package,
+    ("tsconfig.json", "jsconfig.json"): tsconfig.read_tsconfig,
     ("Cargo.toml",): cargo.read_manifest,
-    **others.READERS,
+    ("go.mod",): packages.read_go_module,
+    ("Gemfile",): packages.read_gemfile,
+    ("composer.json",): packages.read_composer,
+    ("pubspec.yaml",): packages.read_pubspec,
+    ("*.sln", "*.csproj", "*.vbproj"): builds.read_msbuild,
+    ("pom.xml",): builds.read_pom,
+    ("*.gradle", "*.kts"): builds.read_gradle,
+}
+# Each of these is given a whole folder: the project's, then each one that it depends on.
+_FOLDER_READERS: dict[str, Reader] = {
+    "typescript": node.read_sources,
+    "python": python.read_folder,
+    "rust": cargo.read_sources,
+    "cpp": builds.read_compile_commands,
 }
 
 
@@ -37,18 +47,20 @@ def find_reach(
 ) -> Reach:
     """Follows the manifests of the project in `root`. Looks in no ancestor above `top`."""
     survey = Survey(recipe, workspace, top, root, files)
-    survey.finish(_enter)
-    outermost = {
-        folder
-        for folder in survey.folders
-        if not any(is_within(folder, other) for other in survey.folders - {folder})
-    }
-    environments = (
-        environment_candidates(workspace, top, root) if recipe.language == "python" else []
+    survey.run(_enter)
+
+    def is_ordinary_source(path: str) -> bool:
+        return path in files and has_name(path, recipe.sources) and survey.covers(path)
+
+    def is_nested(folder: str) -> bool:
+        return any(other != folder and is_within(folder, other) for other in survey.folders)
+
+    return Reach(
+        # A malformed manifest can name a folder where a file belongs.
+        frozenset(p for p in survey.files if not (is_ordinary_source(p) or survey.is_folder(p))),
+        frozenset(folder for folder in survey.folders if not is_nested(folder)),
+        frozenset(survey.environments),
     )
-    # A malformed manifest can name a folder where a file belongs.
-    inputs = {path for path in survey.files if basename(path) and not survey.is_folder(path)}
-    return Reach(frozenset(inputs), frozenset(outermost), frozenset(environments))
 
 
 def _enter(survey: Survey, folder: str) -> None:
@@ -56,7 +68,7 @@ def _enter(survey: Survey, folder: str) -> None:
     for holder in {*survey.upwards(folder), *map(parent, markers)}:
         survey.files.update(join(holder, name) for name in survey.recipe.local_state)
     for names, reader in _MARKER_READERS.items():
-        for path in sorted(markers):
+        for path in markers:
             if has_name(path, names):
                 survey.visit(reader, path)
     if folder_reader := _FOLDER_READERS.get(survey.recipe.language):

@@ -1,11 +1,15 @@
-"""Follows Cargo's path dependencies, workspace members and patches."""
+"""Follows a Rust project's path dependencies, workspace members, patches and included files."""
 
+import re
+
+from scip_fresh.evidence.paths import join, parent
 from scip_fresh.indexing.recipes.manifests import Table, parse_toml, strings, strings_below, table
-from scip_fresh.indexing.recipes.paths import is_within, join, parent
+from scip_fresh.indexing.recipes.paths import is_within
 from scip_fresh.indexing.recipes.survey import Survey
 
 _KINDS = ("dependencies", "build-dependencies", "build_dependencies")
 _OWN_KINDS = (*_KINDS, "dev-dependencies", "dev_dependencies")
+_INCLUDED = re.compile(r'(?:#\[path\s*=|include!\s*\()\s*"([^"\n]+)"')
 
 
 def read_manifest(survey: Survey, path: str) -> None:
@@ -31,10 +35,26 @@ def read_manifest(survey: Survey, path: str) -> None:
         survey.visit(_read_config, join(above, ".cargo/config.toml"))
 
 
+def read_sources(survey: Survey, folder: str) -> None:
+    """Reads the sources below `folder` for the files that they include by path."""
+    for path in survey.sources(folder):
+        survey.visit(_read_source, path)
+
+
+def _read_source(survey: Survey, path: str) -> None:
+    for target in _INCLUDED.findall(survey.peek(path)):
+        included = survey.resolve(parent(path), target)
+        survey.files.add(included)
+        survey.follow(_read_source, included)
+        # A module's own modules lie beside it, but an ancestor would bring in every sibling.
+        if not is_within(survey.root, parent(included)):
+            survey.depend(parent(included))
+
+
 def _use_crates(survey: Survey, base: str, dependencies: object) -> None:
     for target in strings_below(dependencies, "path"):
         survey.depend(base, target)
-        survey.visit(read_manifest, join(survey.resolve(base, target), "Cargo.toml"))
+        survey.follow(read_manifest, join(survey.resolve(base, target), "Cargo.toml"))
 
 
 def _read_config(survey: Survey, path: str) -> None:

@@ -2,8 +2,10 @@
 
 import os
 import re
+from posixpath import basename
 from urllib.parse import unquote
 
+from scip_fresh.evidence.paths import join, parent
 from scip_fresh.indexing.recipes.environments import environment_candidates, site_files
 from scip_fresh.indexing.recipes.manifests import (
     Table,
@@ -14,7 +16,7 @@ from scip_fresh.indexing.recipes.manifests import (
     strings_below,
     table,
 )
-from scip_fresh.indexing.recipes.paths import basename, is_within, join, parent
+from scip_fresh.indexing.recipes.paths import is_within
 from scip_fresh.indexing.recipes.survey import Survey
 
 _INCLUDE = re.compile(r"(?:-[rc]|--requirement|--constraint)[\s=]*(.+)")
@@ -31,9 +33,10 @@ def read_folder(survey: Survey, folder: str) -> None:
     for holder in sorted({folder, *map(parent, survey.markers(folder))}):
         survey.visit(_read_project, holder)
     if folder == survey.root:
+        survey.environments.update(environment_candidates(survey.workspace, survey.top, folder))
         for above in survey.upwards(folder):
-            survey.visit(_read_search_paths, above)
-    _read_editable_installs(survey, folder)
+            _read_search_paths(survey, above)
+    survey.visit(_read_editable_installs, folder)
 
 
 def _read_project(survey: Survey, folder: str) -> None:
@@ -77,10 +80,10 @@ def _use_uv_sources(survey: Survey, folder: str, required: set[str]) -> None:
 
 
 def _use_member(survey: Survey, name: str) -> None:
-    for path in survey.named("", ("pyproject.toml",)):
-        own = strings(table(parse_toml(survey.peek(path)), "project").get("name"))
-        if name in map(_package_name, own):
-            survey.depend(parent(path), "")
+    for folder in set(map(parent, survey.markers(""))):
+        project = table(parse_toml(survey.peek(join(folder, "pyproject.toml"))), "project")
+        if name in map(_package_name, strings(project.get("name"))):
+            survey.depend(folder)
 
 
 def _read_requirements(survey: Survey, path: str) -> None:
@@ -90,7 +93,7 @@ def _read_requirements(survey: Survey, path: str) -> None:
     for line in survey.read(path).replace("\\\n", "").splitlines():
         line = re.sub(r"(?:^|\s)#.*", "", line).strip()
         if (include := _INCLUDE.match(line)) and "://" not in line:
-            survey.visit(_read_requirements, survey.resolve(folder, include[1].strip("\"'")))
+            survey.follow(_read_requirements, survey.resolve(folder, include[1].strip("\"'")))
         else:
             _use_requirement(survey, start, line)
 
@@ -111,6 +114,11 @@ def _read_search_paths(survey: Survey, folder: str) -> None:
     configs = [tool.get("scip"), tool.get("pyright")]
     for name in ("scip-pyrightconfig.json", "pyrightconfig.json"):
         configs.append(parse_json(survey.read(join(folder, name))))
+    for config in map(table, configs):
+        for home, name in zip(
+            strings(config.get("venvPath")), strings(config.get("venv")), strict=False
+        ):
+            survey.environments.add(survey.resolve(folder, f"{home}/{name}"))
     keys = ["extraPaths", "stubPath", "typeshedPath"]
     if folder == survey.root:
         keys += ["include", "root"]
@@ -123,7 +131,7 @@ def _read_editable_installs(survey: Survey, folder: str) -> None:
     """Projects often share an environment, so only the installs that are imported count."""
     search_paths = [
         survey.resolve("", os.path.join(os.path.dirname(path), line), real=True)
-        for environment in environment_candidates(survey.workspace, survey.top, survey.root)
+        for environment in survey.environments
         for path in site_files(survey.absolute(environment), "*.pth")
         for line in read_text(path).splitlines()
         if line.strip() and not line.startswith(("#", "import ", "import\t"))
@@ -141,7 +149,7 @@ def _read_editable_installs(survey: Survey, folder: str) -> None:
         return
     imported = {
         module
-        for source in survey.named(folder, survey.recipe.sources)
+        for source in survey.sources(folder)
         for package, modules in _IMPORT.findall(survey.peek(source))
         for module in [package, *re.findall(r"(?:^|,)\s*(\w+)", modules)]
     }

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from scip_fresh.evidence.paths import join, parent
 from scip_fresh.indexing.recipes.manifests import Table, parse_json, strings, strings_below, table
-from scip_fresh.indexing.recipes.paths import is_within, join, parent
+from scip_fresh.indexing.recipes.paths import is_within
 from scip_fresh.indexing.recipes.survey import Survey
 
 
@@ -33,8 +34,8 @@ def read_tsconfig(survey: Survey, path: str) -> None:
     for target in strings_below(_load(survey, path).get("references"), "path"):
         linked = survey.resolve(folder, target)
         linked = linked if linked.endswith(".json") else join(linked, "tsconfig.json")
-        survey.depend(parent(linked), "")
-        survey.visit(read_tsconfig, linked)
+        survey.depend(parent(linked))
+        survey.follow(read_tsconfig, linked)
     # A shared base lists every sibling, so its aliases count only once they are imported.
     if "paths" in settings and is_within(settings["paths"].folder, survey.root):
         for alias in aliases(survey, path):
@@ -88,7 +89,7 @@ def _find_base(survey: Survey, folder: str, target: str) -> list[str]:
             candidates += [f"{stem}.json", *(survey.resolve(stem, name) for name in named)]
             candidates.append(join(stem, "tsconfig.json"))
         for candidate in candidates:
-            survey.use_file(candidate)
+            survey.files.add(candidate)
             if survey.is_file(candidate):
                 return [survey.resolve("", candidate, real=True)]
     return []
@@ -114,4 +115,8 @@ def _expand(survey: Survey, folder: str, target: str) -> str:
 
 
 def _load(survey: Survey, path: str) -> Table:
+    return survey.once(_parse, path)
+
+
+def _parse(survey: Survey, path: str) -> Table:
     return table(parse_json(survey.read(path)))
