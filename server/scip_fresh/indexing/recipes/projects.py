@@ -1,7 +1,9 @@
 """Finds the projects in a workspace from its list of files alone."""
 
-from collections import defaultdict
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,8 +17,8 @@ _MARKERS = tuple(marker for recipe in RECIPES for marker in recipe.markers)
 _OTHER_CODE = endings(
     ("*.swift", "*.m", "*.hs", "*.ml", "*.ex", "*.erl", "*.clj", "*.lua", "*.pl", "*.zig", "*.jl")
 )
-_TAIL = 3
-_SAMPLE_STEP = 61
+_SAMPLE_STEP = 4096
+_SAMPLE_WIDTH = 1024
 
 
 class Project(NamedTuple):
@@ -51,29 +53,33 @@ def is_marker(path: str) -> bool:
 
 
 class _Listing:
-    """Paths grouped by their last characters, so that one pass serves every question."""
+    """All paths in one reversed string, where a pattern finds endings faster than a loop can."""
 
     def __init__(self, files: Collection[str]) -> None:
-        groups: defaultdict[str, list[str]] = defaultdict(list)
-        tail = slice(-_TAIL, None)
-        for path in files:
-            groups[path[tail]].append(path)
-        self._groups = groups
+        self._text = "\0".join(["", *files, ""])[::-1]
 
     def ending_with(self, suffixes: tuple[str, ...]) -> Iterator[str]:
-        for tail, paths in self._groups.items():
-            if tail.endswith(suffixes):
-                yield from paths
-            elif longer := tuple(suffix for suffix in suffixes if suffix.endswith(tail)):
-                yield from (path for path in paths if path.endswith(longer))
+        return (match[1][::-1] for match in self._pattern(suffixes).finditer(self._text))
+
+    def sample(self, suffixes: tuple[str, ...]) -> Iterator[str]:
+        """Yields some of the paths with these endings, from all over the list."""
+        search = self._pattern(suffixes).search
+        for start in range(0, len(self._text), _SAMPLE_STEP):
+            if match := search(self._text, start, start + _SAMPLE_WIDTH):
+                yield match[1][::-1]
+
+    @staticmethod
+    def _pattern(suffixes: tuple[str, ...]) -> re.Pattern[str]:
+        choices = "|".join(re.escape(suffix[::-1]) for suffix in suffixes)
+        return re.compile(f"\0((?:{choices})[^\0]*+)(?=\0)")
 
 
 def _with_sources(roots: list[str], recipe: Recipe, listing: _Listing) -> set[str]:
-    sources = list(listing.ending_with(endings(recipe.sources)))
+    suffixes = endings(recipe.sources)
     excluded = Patterns(recipe.exclude)
     waiting = tuple(map(prefix_of, roots))
     # A sample settles the large projects at once, which leaves few to look for in the full list.
-    for path in chain(sources[::_SAMPLE_STEP], sources):
+    for path in chain(listing.sample(suffixes), listing.ending_with(suffixes)):
         if path.startswith(waiting):
             prefix = next(prefix for prefix in waiting if path.startswith(prefix))
             if not excluded.matches(path[len(prefix) :]):
@@ -84,11 +90,13 @@ def _with_sources(roots: list[str], recipe: Recipe, listing: _Listing) -> set[st
 
 
 def _dominates(recipe: Recipe, listing: _Listing) -> bool:
-    def count(suffixes: tuple[str, ...]) -> int:
-        folders = [parent(path) for path in listing.ending_with(suffixes)]
-        aside = set(filter(is_aside, set(folders)))
-        return sum(folder not in aside for folder in folders)
-
-    rivals = [endings(other.sources) for other in RECIPES if other is not recipe]
-    rivals += [(suffix,) for suffix in _OTHER_CODE]
-    return count(endings(recipe.sources)) >= max(1, *map(count, rivals))
+    """Returns whether no language has more files than the recipe's, fixtures and the like apart."""
+    languages = {suffix: suffix for suffix in _OTHER_CODE}
+    languages |= {suffix: each.language for each in RECIPES for suffix in endings(each.sources)}
+    aside = cache(is_aside)
+    counts = Counter(
+        languages[path[path.rindex(".") :]]
+        for path in listing.ending_with(tuple(languages))
+        if not aside(parent(path))
+    )
+    return counts[recipe.language] == max(counts.values(), default=-1)

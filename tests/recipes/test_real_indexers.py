@@ -1,0 +1,142 @@
+"""Each shape of project, indexed by the real tool."""
+
+import os
+import shutil
+import venv
+
+import pytest
+
+from scip_fresh.model.errors import BuildError
+
+ADD = "export function add(a, b) { return a + b }\n"
+USE_LIB = "import { add } from 'lib'\nadd(1, 2)\n"
+
+
+def test_plain_javascript_leaves_nothing_behind(folder):
+    folder.write(
+        {
+            "web/package.json": {"name": "web", "version": "1.0.0"},
+            "web/add.js": ADD,
+            "web/view.jsx": "import { add } from './add'\nexport const v = <p>{add(ambient)}</p>",
+            "web/old.cjs": "const { add } = require('./add')\nadd(1, 2)",
+            "web/sub/jsconfig.json": {"compilerOptions": {"paths": {"~/*": ["../*"]}}},
+            "web/sub/a.js": "import { add } from '~/add'\nadd(1, 2)",
+        }
+    )
+    types = "web/node_modules/@types/a/index.d.ts"
+    folder.write({"web/dist/add.js": ADD, types: "declare const ambient: 1"}, ignored=True)
+    before = set((folder.path / "web").rglob("*"))
+    index = folder.index("typescript", "web")
+    assert set(index) == {"add.js", "view.jsx", "old.cjs", "sub/a.js"}
+    assert all("scip-typescript npm web 1.0.0 `add.js`/add()." in found for found in index.values())
+    assert any(symbol.endswith("ambient.") for symbol in index["view.jsx"])
+    assert set((folder.path / "web").rglob("*")) == before
+
+
+def test_a_solution_style_tsconfig(folder):
+    folder.write(
+        {
+            "tsconfig.json": {"files": [], "references": [{"path": "./tsconfig.app.json"}]},
+            "tsconfig.app.json": {"include": ["src"]},
+            "src/add.ts": ADD,
+            "skipped.ts": ADD,
+        }
+    )
+    assert set(folder.index("typescript")) == {"src/add.ts"}
+
+
+def test_nested_tsconfigs_under_a_bare_package(folder):
+    folder.write({"package.json": {}, "tool.js": ADD})
+    for name in ("client", "server", "test/fixtures"):
+        folder.write({f"{name}/tsconfig.json": {}, f"{name}/add.ts": ADD})
+    assert set(folder.index("typescript")) == {"tool.js", "client/add.ts", "server/add.ts"}
+
+
+@pytest.mark.parametrize(
+    ("install", "spec", "marker"),
+    [
+        ("pnpm install --offline", "workspace:*", "node_modules/.pnpm/lock.yaml"),
+        ("yarn install --offline", "1.0.0", "node_modules/.yarn-integrity"),
+        ("npm install --offline --no-audit", "*", "node_modules/.package-lock.json"),
+    ],
+)
+def test_workspaces(folder, install, spec, marker):
+    uses_lib = {"version": "1.0.0", "dependencies": {"lib": spec}}
+    folder.write(
+        {
+            "package.json": {"private": True, "workspaces": ["packages/*"]},
+            "pnpm-workspace.yaml": "packages: ['packages/*']",
+            "tsconfig.json": {"files": []},
+            "packages/lib/package.json": {"name": "lib", "version": "1.0.0", "main": "add.ts"},
+            "packages/lib/tsconfig.json": {},
+            "packages/lib/add.ts": ADD,
+            "packages/app/package.json": {"name": "app", **uses_lib},
+            "packages/app/tsconfig.json": {},
+            "packages/app/a.ts": USE_LIB,
+            "packages/plain/package.json": {"name": "plain", **uses_lib},
+            "packages/plain/a.js": USE_LIB,
+        }
+    )
+    manager, *arguments = install.split()
+    folder.run(shutil.which(manager) or manager, *arguments)
+    index = folder.index("typescript")
+    assert set(index) == {"packages/lib/add.ts", "packages/app/a.ts", "packages/plain/a.js"}
+    assert all("scip-typescript npm lib 1.0.0 `add.ts`/add()." in found for found in index.values())
+    reach = folder.reach("typescript", "packages/app")
+    assert reach.folders == {"packages/lib"}
+    assert marker in reach.files
+    assert (folder.path / marker).is_file()
+
+
+def test_python_with_no_marker_and_no_git(folder):
+    folder.write({"a.py": "def f(): ...\n", "b.py": "from a import f\nf()\n"})
+    index = folder.index("python")
+    assert set(index) == {"a.py", "b.py"}
+    assert "scip-python python . 0.0.0 a/f()." in index["a.py"] & index["b.py"]
+
+
+def test_python_sees_an_inactive_environment_with_no_pip_and_ignores_head(folder):
+    folder.write(
+        {"app/pyproject.toml": "project.name = 'app'", "app/a.py": "from dep import f\nf()"}
+    )
+    venv.create(folder.path / "app/venv", with_pip=False, symlinks=os.name != "nt")
+    site = next((folder.path / "app/venv").rglob("site-packages"))
+    installed = {
+        "dep/__init__.py": "def f(): ...\n",
+        "the_dep-2.0.dist-info/METADATA": "Name: the-dep\nVersion: 2.0\n",
+        "the_dep-2.0.dist-info/RECORD": "dep/__init__.py,,\n",
+    }
+    folder.write({str(site / name): text for name, text in installed.items()}, ignored=True)
+    folder.run("git", "init")
+    identity = ("-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false")
+    folder.run("git", *identity, "commit", "--allow-empty", "-m", "First")
+    index = folder.index("python", "app")
+    assert set(index) == {"a.py"}
+    assert index["a.py"] >= {
+        "scip-python python app 0.0.0 a/__init__:",
+        "scip-python python the-dep 2.0 dep/__init__:",
+    }
+    assert any(symbol.endswith(" dep/f().") for symbol in index["a.py"])
+
+
+def test_a_rust_workspace(folder):
+    try:
+        folder.plan("rust")
+    except BuildError:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip("rust-analyzer is not installed")
+    package = "[package]\nname = '{}'\nversion = '0.1.0'\nedition = '2021'\n"
+    folder.write(
+        {
+            "rs/Cargo.toml": "[workspace]\nmembers = ['a', 'b']\nresolver = '2'",
+            "rs/a/Cargo.toml": package.format("a"),
+            "rs/a/src/lib.rs": "pub fn f() {}\n",
+            "rs/b/Cargo.toml": package.format("b") + "[dependencies]\na.path = '../a'",
+            "rs/b/src/lib.rs": "pub fn g() { a::f() }\n",
+        }
+    )
+    index = folder.index("rust", "rs")
+    assert set(index) == {"a/src/lib.rs", "b/src/lib.rs"}
+    assert all("rust-analyzer cargo a 0.1.0 f()." in found for found in index.values())
+    assert "rs/Cargo.lock" in folder.reach("rust", "rs").files
