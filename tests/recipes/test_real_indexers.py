@@ -95,6 +95,14 @@ def test_python_with_no_marker_and_no_git(folder):
     assert "scip-python python . 0.0.0 a/f()." in index["a.py"] & index["b.py"]
 
 
+def test_python_in_a_src_folder_that_is_not_installed(folder):
+    folder.write({"requirements.txt": "", "src/p/__init__.py": "", "src/p/a.py": "def f(): ..."})
+    folder.write({"tests/t.py": "from p.a import f\nf()\n"})
+    folder.run("git", "init")
+    index = folder.index("python")
+    assert "scip-python python . 0.0.0 `p.a`/f()." in index["src/p/a.py"] & index["tests/t.py"]
+
+
 def test_python_sees_an_inactive_environment_with_no_pip_and_ignores_head(folder):
     folder.write(
         {"app/pyproject.toml": "project.name = 'app'", "app/a.py": "from dep import f\nf()"}

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from scip_fresh.evidence.paths import parent
@@ -14,9 +14,7 @@ from scip_fresh.indexing.recipes.paths import endings, has_name, is_aside, prefi
 
 _MARKERS = tuple(marker for recipe in RECIPES for marker in recipe.markers)
 # Languages with no recipe. They only count against calling a workspace with no marker Python.
-_OTHER_CODE = endings(
-    ("*.swift", "*.m", "*.hs", "*.ml", "*.ex", "*.erl", "*.clj", "*.lua", "*.pl", "*.zig", "*.jl")
-)
+_OTHER_CODE = (".swift", ".m", ".hs", ".ml", ".ex", ".erl", ".clj", ".lua", ".pl", ".zig", ".jl")
 _SAMPLE_STEP = 4096
 _SAMPLE_WIDTH = 1024
 
@@ -91,12 +89,16 @@ def _with_sources(roots: list[str], recipe: Recipe, listing: _Listing) -> set[st
 
 def _dominates(recipe: Recipe, listing: _Listing) -> bool:
     """Returns whether no language has more files than the recipe's, fixtures and the like apart."""
-    languages = {suffix: suffix for suffix in _OTHER_CODE}
-    languages |= {suffix: each.language for each in RECIPES for suffix in endings(each.sources)}
     aside = cache(is_aside)
-    counts = Counter(
-        languages[path[path.rindex(".") :]]
-        for path in listing.ending_with(tuple(languages))
-        if not aside(parent(path))
-    )
-    return counts[recipe.language] == max(counts.values(), default=-1)
+
+    def kept(suffixes: tuple[str, ...]) -> Iterator[str]:
+        return (path for path in listing.ending_with(suffixes) if not aside(parent(path)))
+
+    own = kept(endings(recipe.sources))
+    if next(own, None) is None:
+        return False
+    rivals = {suffix: suffix for suffix in _OTHER_CODE}
+    rivals |= {s: r.language for r in RECIPES if r is not recipe for s in endings(r.sources)}
+    counts = Counter(rivals[path[path.rindex(".") :]] for path in kept(tuple(rivals)))
+    most = max(counts.values(), default=0)
+    return 1 + len(list(islice(own, most))) >= most

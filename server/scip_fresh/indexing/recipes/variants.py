@@ -1,54 +1,14 @@
 """What each indexer must be told about the shape of the project at hand."""
 
-import json
 import os
-import shutil
 from collections.abc import Callable
 
 from scip_fresh.indexing.recipes.catalog import BAZEL_MARKERS
-from scip_fresh.indexing.recipes.environments import (
-    environment_candidates,
-    installed_packages,
-    is_environment,
-)
-from scip_fresh.indexing.recipes.manifests import parse_toml, read_text, strings, table
-from scip_fresh.indexing.recipes.paths import upwards
+from scip_fresh.indexing.recipes.python import python
 from scip_fresh.indexing.recipes.site import Site, Variant
 from scip_fresh.indexing.recipes.typescript import typescript
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.text import sanitise
-
-
-def _python(site: Site) -> Variant:
-    version = ("--project-version", _python_version(site))
-    candidates = environment_candidates(site.workspace, "", site.root)
-    folders = [os.path.join(site.workspace, candidate) for candidate in candidates]
-    environment = next(filter(is_environment, folders), None)
-    listing = os.path.join(site.scratch, "environment.json")
-    arguments = (*version, "--environment", listing)
-    if environment:
-        programs = os.path.join(environment, "Scripts" if os.name == "nt" else "bin")
-        path = os.pathsep.join([programs, *os.get_exec_path()])
-        # Left to itself scip-python asks pip, and an environment made by uv has no pip.
-        packages = json.dumps(installed_packages(environment))
-        return Variant(arguments, {"PATH": path, "VIRTUAL_ENV": environment}, {listing: packages})
-    if shutil.which("pip3") or shutil.which("pip"):
-        return Variant(version)
-    notice = "Found no virtual environment and no pip, so other packages' symbols go unnamed."
-    return Variant(arguments, scratch_files={listing: "[]"}, notices=(notice,))
-
-
-def _python_version(site: Site) -> str:
-    """With no version scip-python puts HEAD's hash in each symbol, and fails if there is none."""
-    for folder in upwards(site.root):
-        path = os.path.join(site.workspace, folder, "pyproject.toml")
-        if project := parse_toml(read_text(path)):
-            sections = (table(project, "project"), table(project, "tool", "poetry"))
-            for version in strings([section.get("version") for section in sections]):
-                if version and version.isprintable():
-                    return version
-            break
-    return "0.0.0"
 
 
 def _clang(site: Site) -> Variant:
@@ -82,7 +42,7 @@ def _dart(site: Site) -> Variant:
 
 VARIANTS: dict[str, Callable[[Site], Variant]] = {
     "typescript": typescript,
-    "python": _python,
+    "python": python,
     "cpp": _clang,
     "java": _java,
     "ruby": _ruby,
