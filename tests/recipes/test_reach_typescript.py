@@ -132,6 +132,14 @@ def test_files_imported_from_an_ancestor_bring_in_no_sibling(folder):
     assert not reach.folders
 
 
+def test_generated_modules_count_before_and_after_they_are_generated(folder):
+    folder.write({"app/a.ts": "import './gen/db'; import '../shared/x'; import './a.css'"})
+    folder.write({"app/gen/db/index.d.ts": "import './more'", "app/a.css": ""}, ignored=True)
+    files = folder.reach("typescript").files
+    assert files >= {"app/gen/db/index.d.ts", "app/gen/db/more.d.ts", "shared/x.ts"}
+    assert not [path for path in files if "a.css" in path]
+
+
 def test_a_projects_own_sources_are_not_configuration(folder):
     folder.write({"app/tsconfig.json": {"files": ["a.ts"]}, "app/a.ts": ""})
     assert "app/a.ts" not in folder.reach("typescript").files

@@ -53,7 +53,7 @@ RECIPES: tuple[Recipe, ...] = (
         command=_words("scip-typescript index --output {output}"),
         install="npm install -g @sourcegraph/scip-typescript",
         local_state=_words(
-            "package.json package-lock.json pnpm-lock.yaml yarn.lock"
+            "tsconfig.json package.json package-lock.json pnpm-lock.yaml yarn.lock"
             " node_modules/.package-lock.json node_modules/.pnpm/lock.yaml"
             " node_modules/.yarn-integrity node_modules/.yarn-state.yml"
         ),

@@ -49,15 +49,15 @@ def find_reach(
     survey = Survey(recipe, workspace, top, root, files)
     survey.run(_enter)
 
-    def is_ordinary_source(path: str) -> bool:
-        return path in files and has_name(path, recipe.sources) and survey.covers(path)
+    def needs_naming(path: str) -> bool:
+        # A malformed manifest can name a folder where a file belongs.
+        return not survey.is_ordinary_source(path) and not survey.is_folder(path)
 
     def is_nested(folder: str) -> bool:
         return any(other != folder and is_within(folder, other) for other in survey.folders)
 
     return Reach(
-        # A malformed manifest can name a folder where a file belongs.
-        frozenset(p for p in survey.files if not (is_ordinary_source(p) or survey.is_folder(p))),
+        frozenset(filter(needs_naming, survey.files)),
         frozenset(folder for folder in survey.folders if not is_nested(folder)),
         frozenset(survey.environments),
     )

@@ -38,6 +38,7 @@ class Survey:
         self.folders: set[str] = set()
         self.environments: set[str] = set()
         suffixes = endings(recipe.sources + recipe.markers)
+        self._unignored = files
         self._listed = sorted(path for path in files if path.endswith(suffixes))
         self._excluded = Patterns(recipe.exclude)
         self._seen: set[tuple[Reader, str]] = set()
@@ -84,6 +85,10 @@ class Survey:
     def covers(self, path: str) -> bool:
         """Returns whether `path` is in the project or in a folder that it is known to use."""
         return any(f == self.root or f in self.folders for f in upwards(path, self.top))
+
+    def is_ordinary_source(self, path: str) -> bool:
+        """Returns whether the recipe's patterns already make `path` an input."""
+        return path in self._unignored and has_name(path, self.recipe.sources) and self.covers(path)
 
     def read(self, path: str) -> str:
         """Returns a file's text and makes it an input, so that a change to the reach is seen."""

@@ -85,26 +85,39 @@ def _use_bare_import(survey: Survey, home: str, specifier: str) -> None:
         start, star, end = alias.pattern.partition("*")
         if specifier == start or (star and specifier.startswith(start)):
             target = alias.target.replace("*", specifier[len(start) :].removesuffix(end))
-            survey.once(_use_module, survey.resolve(alias.base, target))
+            # An alias that matches everything is only tried, before the installed packages.
+            use = _use_module if start else _try_module
+            survey.once(use, survey.resolve(alias.base, target))
     survey.once(_use_link, home, package_name(specifier))
 
 
 def _use_module(survey: Survey, stem: str) -> None:
+    """Follows an import that must resolve at `stem`, if not now then once something is built."""
+    survey.once(_try_module, stem)
+    tried = _module_files(survey, stem)
+    if not survey.is_file(stem) and not any(map(survey.is_file, tried)):
+        survey.files.update(tried)
+
+
+def _try_module(survey: Survey, stem: str) -> None:
+    for path in filter(survey.is_file, _module_files(survey, stem)):
+        # The file is named in case git ignores it.
+        survey.files.add(path)
+        survey.follow(_read_imports, path)
+        # The whole of an ancestor would bring in every sibling.
+        if not survey.covers(path) and not is_within(survey.root, parent(path)):
+            survey.depend(parent(path))
+
+
+def _module_files(survey: Survey, stem: str) -> list[str]:
+    """Returns the files that an import may mean, or none if it means an ordinary source."""
     if "node_modules" in stem.split("/"):
-        return
-    if stem.endswith(".json"):
-        survey.files.add(stem)
-    elif not survey.covers(stem):
-        # TypeScript reads `./a.js` as `./a.ts`.
-        stems = (re.sub(r"\.[cm]?[jt]sx?$", "", stem), join(stem, "index"))
-        suffixes = (*endings(survey.recipe.sources), ".d.ts")
-        for path in filter(survey.is_file, (s + suffix for s in stems for suffix in suffixes)):
-            # The file is named in case git ignores it.
-            survey.files.add(path)
-            survey.follow(_read_imports, path)
-            # The whole of an ancestor would bring in every sibling.
-            if not is_within(survey.root, parent(path)):
-                survey.depend(parent(path))
+        return []
+    # TypeScript reads `./a.js` as `./a.ts`.
+    stems = (re.sub(r"\.[cm]?[jt]sx?$", "", stem), join(stem, "index"))
+    suffixes = (*endings(survey.recipe.sources), ".d.ts")
+    tried = [stem] if stem.endswith(".json") else [s + suffix for s in stems for suffix in suffixes]
+    return [] if any(map(survey.is_ordinary_source, tried)) else tried
 
 
 def _home(survey: Survey, folder: str) -> str:
