@@ -130,6 +130,7 @@ def test_environments(folder):
     folder.write({"app/pyrightconfig.json": {"venvPath": "../envs", "venv": "a"}})
     expected = {"app/.venv", "app/venv", "app/env3", ".venv", "venv", "envs/a"}
     assert folder.reach("python").environments == expected
+    assert ".venv/pyvenv.cfg" in folder.reach("python").files
     assert not folder.reach("rust").environments
 
 

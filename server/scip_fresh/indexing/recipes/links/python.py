@@ -36,6 +36,8 @@ def read_folder(survey: Survey, folder: str) -> None:
         survey.environments.update(environment_candidates(survey.workspace, survey.top, folder))
         for above in survey.upwards(folder):
             _read_search_paths(survey, above)
+        # Even an empty environment hides the system's packages, and it fixes Python's version.
+        survey.files.update(join(each, "pyvenv.cfg") for each in survey.environments)
     survey.visit(_read_editable_installs, folder)
 
 
