@@ -66,6 +66,6 @@ class Folder:
         index = IndexFile(self.output)
         assert index.tool.name == BY_LANGUAGE[language].name
         return {
-            name: {found[1].decode() for copy in index.decode(name) for found in copy.occurrences()}
+            name: {found[1].decode() for copy in index.decode(name) for found in copy.occurrences}
             for name in index.documents
         }
