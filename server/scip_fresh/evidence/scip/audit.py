@@ -3,46 +3,43 @@
 import re
 from collections.abc import Iterator
 
-from scip_fresh.evidence.scip.document import Document
+from scip_fresh.evidence.scip import python_rules, rules
+from scip_fresh.evidence.scip.document import PYTHON, RUST, TYPESCRIPT, Document
 from scip_fresh.evidence.scip.reader import IndexFile
-from scip_fresh.evidence.scip.source import PYTHON, RUST, TYPESCRIPT, Source, decode
-from scip_fresh.evidence.scip.symbols import descriptors, spells
+from scip_fresh.evidence.scip.source import Source, decode
 
-_OUTSIDE = re.compile(r"/|[A-Za-z]:/")
+_RULES: dict[str, list[rules.Rule]] = {
+    TYPESCRIPT: [rules.module_ends_with_file, rules.names_are_whole, rules.bodies_are_whole],
+    RUST: [
+        rules.module_ends_with_file,
+        rules.names_are_whole,
+        rules.bodies_are_whole,
+        rules.doc_comments_match,
+    ],
+    PYTHON: [rules.names_are_whole, python_rules.structure_matches],
+}
+_BUILD_MACHINE = re.compile(r"/|[A-Za-z]:/")
 
 
 def fits(index: IndexFile, document: str, content: bytes) -> bool:
     """Returns False only if the document provably does not describe `content`."""
-    return not any(any(mismatches(copy, content)) for copy in index.decode(document))
+    return all(next(mismatches(copy, content), None) is None for copy in index.decode(document))
 
 
 def may_be_absent(index: IndexFile, document: str) -> bool:
     """Says whether a checkout can rightly lack the file that the document names."""
-    return bool(_OUTSIDE.match(document))
+    return bool(_BUILD_MACHINE.match(document))
 
 
-def mismatches(document: Document, content: bytes) -> Iterator[tuple[str, int]]:
-    """Yields the rule and the line of each mismatch."""
+def mismatches(document: Document, content: bytes) -> Iterator[rules.Mismatch]:
+    """Yields each rule that fails, with the line where it does."""
     source = Source(content, document.tool, document.position_encoding)
     if not source.is_exact:
+        # There is no telling how the indexer decoded these bytes.
         return
     if document.text:
         if decode(document.text)[0] != decode(content)[0]:
-            yield "text", 0
+            yield "embedded text", 0
         return
-    measured = document.tool in (TYPESCRIPT, PYTHON, RUST)
-    for (line, start, end_line, end), symbol, is_definition, _ in document.occurrences():
-        if line != end_line:
-            if not source.columns(end_line, end, end):
-                yield "bounds", line
-            continue
-        columns = source.columns(line, start, end)
-        if not columns:
-            yield "bounds", line
-        elif measured:
-            if all(source.splits_word(line, a) or source.splits_word(line, b) for a, b in columns):
-                yield "word", line
-            path = descriptors(symbol) if is_definition and start != end else ()
-            if path and path[-1].kind not in ("namespace", "meta") and path[-1].name[:1] != "<":
-                if not any(spells(source.lines[line][a:b], path[-1].name) for a, b in columns):
-                    yield "name", line
+    for rule in _RULES.get(document.tool, [rules.ranges_are_inside]):
+        yield from rule(document, source)

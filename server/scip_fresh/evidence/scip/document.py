@@ -1,11 +1,16 @@
 """Decodes one document, with a schema that declares only the fields that are used here."""
 
-from typing import Any, NamedTuple
+import re
+from collections import Counter
+from functools import cached_property
+from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
 from scip_fresh.evidence.scip.wire import UnreadableIndexError
+
+TYPESCRIPT, PYTHON, RUST = "scip-typescript", "scip-python", "rust-analyzer"
 
 # Start line, start column, end line, end column.
 Range = tuple[int, int, int, int]
@@ -14,6 +19,7 @@ Range = tuple[int, int, int, int]
 Occurrence = tuple[Range, bytes, bool, Range | None]
 
 _DEFINITION = 1
+_TYPESCRIPT_LOCAL = re.compile(rb"```ts\n(?:var|\(parameter\)) ([\w$]+):")
 _TYPED_FORMS = {
     field: (f"single_line_{field}", f"multi_line_{field}") for field in ("range", "enclosing_range")
 }
@@ -43,13 +49,6 @@ _SCHEMA = {
 }
 
 
-class Description(NamedTuple):
-    """What an indexer wrote about a symbol."""
-
-    display_name: bytes
-    documentation: list[bytes]
-
-
 class Document:
     """One copy of a document. Its parts become Python objects only when asked for."""
 
@@ -63,8 +62,9 @@ class Document:
         self.text: bytes = self._message.text
         self.position_encoding: int = self._message.position_encoding
 
+    @cached_property
     def occurrences(self) -> list[Occurrence]:
-        """Returns the occurrences, without those whose range is malformed: they claim nothing."""
+        """The occurrences, without those whose range is malformed: they claim nothing."""
         found: list[Occurrence] = []
         for each in self._message.occurrences:
             if span := _range(each, "range"):
@@ -77,12 +77,31 @@ class Document:
         """Returns the symbols that have a definition here, far faster than `occurrences`."""
         return [each.symbol for each in self._message.occurrences if each.roles & _DEFINITION]
 
-    def descriptions(self) -> dict[bytes, Description]:
-        """Returns what the document says about each of its symbols."""
-        return {
-            each.symbol: Description(each.display_name, each.documentation[:])
-            for each in self._message.symbols
-        }
+    def defined_once(self, symbol: bytes) -> bool:
+        """Says whether the symbol has one definition here, and so one description."""
+        return self._definition_counts[symbol] == 1
+
+    def documentation(self, symbol: bytes) -> list[bytes]:
+        """Returns the Markdown that the indexer recorded for a symbol."""
+        description = self._descriptions.get(symbol)
+        return description.documentation[:] if description else []
+
+    def local_name(self, symbol: bytes) -> str:
+        """Returns the name of a local symbol, or "" if the indexer did not record it."""
+        description = self._descriptions.get(symbol)
+        name: bytes = description.display_name if description else b""
+        if self.tool == TYPESCRIPT:
+            signature = _TYPESCRIPT_LOCAL.match(b"".join(self.documentation(symbol)[:1]))
+            name = signature[1] if signature else name
+        return name.decode("utf-8", "replace")
+
+    @cached_property
+    def _descriptions(self) -> dict[bytes, Any]:
+        return {each.symbol: each for each in self._message.symbols}
+
+    @cached_property
+    def _definition_counts(self) -> Counter[bytes]:
+        return Counter(self.defined_symbols())
 
 
 def _range(occurrence: Any, field: str) -> Range | None:

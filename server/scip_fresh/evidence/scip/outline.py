@@ -1,16 +1,13 @@
 """What a document says about where its symbols are, arranged for look-up."""
 
-import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from scip_fresh.evidence.scip.document import Description, Document, Range
-from scip_fresh.evidence.scip.source import TYPESCRIPT
-from scip_fresh.evidence.scip.symbols import is_local
-
-_TYPESCRIPT_LOCAL = re.compile(rb"```ts\n(?:var|\(parameter\)) ([\w$]+):")
+from scip_fresh.evidence.scip.document import Document, Range
+from scip_fresh.evidence.scip.symbols import descriptors, is_local
 
 
 class Mention(NamedTuple):
@@ -55,6 +52,11 @@ class Outline:
         return dict(lines)
 
     @cached_property
+    def defined_names(self) -> set[str]:
+        """The names of the symbols that are defined here."""
+        return {step.name for symbol in self.definitions for step in descriptors(symbol)[-1:]}
+
+    @cached_property
     def alike(self) -> dict[tuple[bytes, int], list[Mention]]:
         """The mentions of each symbol and width, in order: they are likely spelled alike."""
         groups = defaultdict(list)
@@ -63,25 +65,23 @@ class Outline:
                 groups[mention.symbol, mention.end - mention.start].append(mention)
         return dict(groups)
 
+    def beside(self, line: int, step: int) -> list[Mention]:
+        """Returns the mentions of the nearest line that has any, above (-1) or below (1)."""
+        at = bisect_left(self._lines, line) + step
+        return self.by_line[self._lines[at]] if 0 <= at < len(self._lines) else []
+
+    @cached_property
+    def _lines(self) -> list[int]:
+        return list(self.by_line)
+
     def _add(self, copy: Document, with_locals: bool) -> None:
-        for span, symbol, is_definition, _ in copy.occurrences():
+        for span, symbol, is_definition, _ in copy.occurrences:
             line, start, end_line, end = span
             if not symbol or (not with_locals and is_local(symbol)):
                 continue
             if is_definition:
                 self.definitions.setdefault(symbol, []).append(span)
+                if is_local(symbol):
+                    self.local_names[symbol] = copy.local_name(symbol)
             elif line == end_line and start < end:
                 self.references.setdefault(symbol, []).append(Mention(line, start, end, symbol))
-        if with_locals:
-            for symbol, description in copy.descriptions().items():
-                if is_local(symbol) and (name := local_name(copy.tool, description)):
-                    self.local_names[symbol] = name
-
-
-def local_name(tool: str, description: Description) -> str:
-    """Returns the name of a local symbol, or "" if the indexer did not record it."""
-    name = description.display_name
-    if tool == TYPESCRIPT and description.documentation:
-        signature = _TYPESCRIPT_LOCAL.match(description.documentation[0])
-        name = signature[1] if signature else name
-    return name.decode("utf-8", "replace")

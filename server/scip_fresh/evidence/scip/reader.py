@@ -14,6 +14,7 @@ __all__ = ["IndexFile", "Tool", "UnreadableIndexError", "read_tool"]
 
 MAX_INDEX_BYTES = 64 << 30
 MAX_DOCUMENT_BYTES = 256 << 20
+MAX_DOCUMENT_FIELDS = 4_000_000
 MAX_DOCUMENTS = 4_000_000
 MAX_NAME_BYTES = 4096
 
@@ -69,8 +70,11 @@ class IndexFile:
         previous = None
         for extent in (self._extents[document], *self._repeats.get(document, ())):
             start, size = divmod(extent, 1 << _SIZE_BITS)
-            with open_wire(self.path) as wire:
+            with open_wire(self.path, MAX_DOCUMENT_FIELDS) as wire:
                 self._require_unchanged(wire)
+                # Decoded, a field of two bytes takes fifty times that, so size alone is no bound.
+                if size > 2 * MAX_DOCUMENT_FIELDS:
+                    wire.walk(start, start + size)
                 encoded = wire.read(start, start + size)
                 self._require_unchanged(wire)
             if encoded != previous:
@@ -124,8 +128,7 @@ def _fields(wire: Wire) -> Iterable[tuple[int, int, int]]:
 
 
 def _tool(wire: Wire, start: int, end: int) -> Tool:
-    # No message has a field -1: this checks the framing of the whole metadata.
-    wire.find(-1, start, end)
+    wire.walk(start, end)
     start, end = wire.find(2, start, end)
     return Tool(_name(wire, 1, start, end), _name(wire, 2, start, end))
 

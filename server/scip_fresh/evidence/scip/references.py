@@ -76,19 +76,16 @@ class ReferenceFinder:
                 if not here.definition_stayed(symbol):
                     displaced[symbol] = document, min(outline.definitions[symbol])[0], False
         found: list[Misleading] = []
-        for mention in sorted(
-            {each for symbol in displaced for each in outline.references[symbol]}
-        ):
+        mentions = {mention for symbol in displaced for mention in outline.references[symbol]}
+        for mention in sorted(mentions):
             if limit is not None and len(found) >= limit:
                 break
-            columns = here.locate(mention)
-            if columns is None or (document in changed and not here.reference_stayed(mention)):
-                continue
-            name = here.source.lines[mention.line][columns[0] : columns[1]]
-            line, start = here.source.editor_position(mention.line, columns[0])
-            symbol_text = mention.symbol.decode("utf-8", "replace")
-            target = displaced[mention.symbol]
-            found.append(Misleading(line, start, start + len(name), symbol_text, name, *target))
+            offset, name = here.locate(mention)
+            if name and (document not in changed or here.reference_stayed(mention)):
+                line, start = here.source.editor_position(offset)
+                symbol_text = mention.symbol.decode("utf-8", "replace")
+                target = displaced[mention.symbol]
+                found.append(Misleading(line, start, start + len(name), symbol_text, name, *target))
         return sorted(found)
 
     def _displaced_elsewhere(

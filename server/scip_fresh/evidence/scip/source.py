@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-TYPESCRIPT, PYTHON, RUST = "scip-typescript", "scip-python", "rust-analyzer"
+from scip_fresh.evidence.scip.document import PYTHON, RUST, TYPESCRIPT, Range
+
 UTF8, UTF16, UTF32 = 1, 2, 3
 
 # Start and end, in code points of one line.
@@ -28,6 +29,9 @@ _COUNTING = {
     RUST: _Counting("", (UTF8,), counts_bom=True),
 }
 _UNKNOWN = _Counting("\r", (UTF16, UTF8, UTF32), counts_bom=True)
+_BESIDE_WORD = frozenset(["", *" \t.,:;()[]{}<>=+-*/&|!?@"])
+_WORD_PAIR = re.compile(r"\w\w")
+_NUMBER_AT_END = re.compile(r"\b\d\w*$")
 _EDITOR_BREAK = re.compile("[\r\n]")
 
 
@@ -40,9 +44,9 @@ class Source:
         self._encodings = (position_encoding,) if declared else counting.encodings
         self._counts_bom = counting.counts_bom
         self._has_bom = content.startswith(codecs.BOM_UTF8)
-        self._offsets: dict[tuple[int, int], list[int]] = {}
-        self._editor_text, self.is_exact = decode(content)
-        self.text = self._editor_text
+        self._unit_starts: dict[tuple[int, int], list[int]] = {}
+        self.editor_text, self.is_exact = decode(content)
+        self.text = self.editor_text
         for line_break in counting.line_breaks:
             self.text = self.text.replace(line_break, "\n")
         self.lines = self.text.split("\n")
@@ -76,18 +80,46 @@ class Source:
             return {len(name)}
         return {sum(_width(each, encoding) for each in name) for encoding in self._encodings}
 
-    def splits_word(self, line: int, column: int) -> bool:
-        """Says whether the column lies between two characters of one identifier."""
-        pair = self.lines[line][column - 1 : column + 1] if column else ""
-        return len(pair) == 2 and pair.replace("_", "a").isalnum()
+    def offsets(self, line: int, column: int) -> list[int]:
+        """Returns each way to read a position as a place in `text`."""
+        return [self._line_starts[line] + at for at, _ in self.columns(line, column, column)]
 
-    def offset(self, line: int, column: int) -> int:
-        """Returns the place in `text` of a column in code points."""
-        return self._line_starts[line] + column
+    def extent(self, span: Range) -> tuple[int, int] | None:
+        """Returns where a range likeliest starts and ends in `text`, if it lies inside."""
+        starts, ends = self.offsets(*span[:2]), self.offsets(*span[2:])
+        return (starts[0], ends[0]) if starts and ends else None
 
-    def editor_position(self, line: int, column: int) -> tuple[int, int]:
-        """Returns a position as an editor counts it: only LF and CR end its lines."""
-        offset = self.offset(line, column)
+    def readings(self, line: int, start: int, end: int) -> list[tuple[int, str]]:
+        """Returns the offset and the text of each way to read a range that splits no word."""
+        found = []
+        for first, last in self.columns(line, start, end):
+            first, last = self._line_starts[line] + first, self._line_starts[line] + last
+            if first < last and not (self.splits_word(first) or self.splits_word(last)):
+                found.append((first, self.text[first:last]))
+        return found
+
+    def word_at(self, line: int, start: int, end: int) -> str:
+        """Returns the identifier that fills a range on a plain line, else "": a quick way in."""
+        if 0 < line < len(self.lines) and end <= len(text := self.lines[line]) and text.isascii():
+            word = text[start:end]
+            if (
+                word.isidentifier()
+                and text[end : end + 1] in _BESIDE_WORD
+                and text[start - 1 : start] in _BESIDE_WORD
+            ):
+                return word
+        return ""
+
+    def splits_word(self, offset: int) -> bool:
+        """Says whether the offset lies inside an identifier. In `0xffL`, `L` is a name."""
+        return (
+            offset > 0
+            and _WORD_PAIR.match(self.text, offset - 1) is not None
+            and not _NUMBER_AT_END.search(self.text, max(offset - 80, 0), offset)
+        )
+
+    def editor_position(self, offset: int) -> tuple[int, int]:
+        """Returns a line and column as an editor counts: only LF and CR end its lines."""
         line = bisect_right(self._editor_line_starts, offset) - 1
         return line, offset - self._editor_line_starts[line]
 
@@ -97,16 +129,16 @@ class Source:
 
     @cached_property
     def _editor_line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in _EDITOR_BREAK.finditer(self._editor_text))]
+        return [0, *(found.end() for found in _EDITOR_BREAK.finditer(self.editor_text))]
 
     def _code_point(self, line: int, column: int, encoding: int) -> int | None:
         text = self.lines[line]
         if text.isascii():
             return column if 0 <= column <= len(text) else None
-        offsets = self._offsets.get((line, encoding))
+        offsets = self._unit_starts.get((line, encoding))
         if offsets is None:
             offsets = list(accumulate((_width(each, encoding) for each in text), initial=0))
-            self._offsets[line, encoding] = offsets
+            self._unit_starts[line, encoding] = offsets
         found = bisect_left(offsets, column)
         return found if offsets[found : found + 1] == [column] else None
 

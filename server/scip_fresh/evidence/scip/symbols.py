@@ -26,6 +26,11 @@ def is_local(symbol: bytes) -> bool:
     return symbol.startswith(b"local ")
 
 
+def is_method(symbol: bytes) -> bool:
+    """Says whether the symbol is a function or a method."""
+    return symbol.endswith(b").")
+
+
 def descriptors(symbol: bytes) -> tuple[Descriptor, ...]:
     """Returns a symbol's path: empty for a local symbol, or one that does not parse."""
     return () if len(symbol) > _LONGEST_SYMBOL or is_local(symbol) else _parse(symbol)

@@ -24,11 +24,11 @@ class UnreadableIndexError(Exception):
 class Wire:
     """An open file, seen as protobuf fields."""
 
-    def __init__(self, file: FileIO) -> None:
+    def __init__(self, file: FileIO, max_fields: int) -> None:
         self._file = file
         self._window = b""
         self._window_start = 0
-        self._fields_left = MAX_FIELDS
+        self._max_fields = self._fields_left = max_fields
         self.identity = self.current_identity()
         self.size = self.identity[0]
 
@@ -44,7 +44,7 @@ class Wire:
         """
         self._fields_left -= 1
         if self._fields_left < 0:
-            raise UnreadableIndexError(f"it has more than {MAX_FIELDS:,} fields")
+            raise UnreadableIndexError(f"it has a message of more than {self._max_fields:,} fields")
         at = position - self._window_start
         if at < 0 or at + _LONGEST_HEADER > len(self._window):
             # After a long jump the next one is likely long too, so reading ahead is waste.
@@ -80,6 +80,10 @@ class Wire:
                 return value_start, start
         return end, end
 
+    def walk(self, start: int, end: int) -> None:
+        """Checks the framing of every field of a message."""
+        self.find(-1, start, end)
+
     def read(self, start: int, end: int) -> bytes:
         """Returns the bytes from `start` to `end`."""
         at = start - self._window_start
@@ -97,13 +101,13 @@ class Wire:
 
 
 @contextmanager
-def open_wire(path: str) -> Iterator[Wire]:
+def open_wire(path: str, max_fields: int = MAX_FIELDS) -> Iterator[Wire]:
     """Opens a regular file. Any failure to read it becomes an `UnreadableIndexError`."""
     try:
         with FileIO(path, opener=_open_without_blocking) as file:
             if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                 raise UnreadableIndexError("it is not a regular file")
-            yield Wire(file)
+            yield Wire(file, max_fields)
     except FileNotFoundError:
         raise UnreadableIndexError("it no longer exists") from None
     except IsADirectoryError:
