@@ -10,12 +10,7 @@ from scip_fresh.evidence.scip.source import Source, decode
 
 _RULES: dict[str, list[rules.Rule]] = {
     TYPESCRIPT: [rules.module_ends_with_file, rules.names_are_whole, rules.bodies_are_whole],
-    RUST: [
-        rules.module_ends_with_file,
-        rules.names_are_whole,
-        rules.bodies_are_whole,
-        rules.doc_comments_match,
-    ],
+    RUST: [rules.module_ends_with_file, rules.names_are_whole, rules.bodies_are_whole],
     PYTHON: [rules.names_are_whole, python_rules.structure_matches],
 }
 _BUILD_MACHINE = re.compile(r"/|[A-Za-z]:/")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from scip_fresh.evidence.scip.document import Document
-from scip_fresh.evidence.scip.rules import Mismatch, quotes
+from scip_fresh.evidence.scip.rules import Mismatch
 from scip_fresh.evidence.scip.source import Source
 
 _COMMENT_OR_STRING = re.compile(
@@ -20,16 +20,14 @@ _COMMENT_OR_STRING = re.compile(
 _DECLARATION = re.compile(
     r"[ \t]*+(?:(?:async def|def|class|import) ++[A-Za-z]|from ++[\w.]++ ++import ++[A-Za-z])"
 )
-_DEFINING = re.compile(r"\s*+(?:async|def|class)\b")
 _AFTER_LAST_STATEMENT = re.compile(r"[\s,;)]*+(?:#|\\?$)")
 # scip-python misreads `0else`, and Python warns of it on stderr.
 _NUMBER_THEN_KEYWORD = re.compile(r"\b\d[\w.]{0,40}(?:if|else|or|and|in|is|for|not)\b")
-_SPLIT_WORD = re.compile(r"""\\|["']\s*+[A-Za-z]{0,2}["']""")
 _LARGEST_PARSED = 1 << 20
 
 
 def structure_matches(document: Document, source: Source) -> Iterator[Mismatch]:
-    """Declarations, the ends of bodies and docstrings are as indexed, if the code is sound."""
+    """Declarations and the ends of bodies are as indexed, if the code is sound."""
     found = next(_mismatches(document, source), None)
     # The indexer skips at will over code that it cannot parse. Parsing is slow, so it comes last.
     if found and _parses(_code(source.text)):
@@ -38,8 +36,7 @@ def structure_matches(document: Document, source: Source) -> Iterator[Mismatch]:
 
 def _mismatches(document: Document, source: Source) -> Iterator[Mismatch]:
     covered = set()
-    misquoted = {}
-    for (line, start, end_line, end), symbol, _, enclosing in document.occurrences:
+    for (line, start, end_line, end), _, _, enclosing in document.occurrences:
         if (line, start) != (end_line, end):
             covered.add(line)
         if not enclosing or enclosing[2] >= len(source.lines):
@@ -51,18 +48,6 @@ def _mismatches(document: Document, source: Source) -> Iterator[Mismatch]:
             for after, _ in source.columns(last, column, column)
         ):
             yield "end of a definition", last
-        # The first entry is the signature. Markdown conversion indents with `&nbsp;`.
-        docstring = [each.replace(b"&nbsp;", b" ") for each in document.documentation(symbol)[1:]]
-        if docstring and not quotes(docstring, source.lines, enclosing):
-            body = "\n".join(source.lines[line : last + 1]).replace('"""', '"')
-            if document.defined_once(symbol) and not _SPLIT_WORD.search(body):
-                misquoted[symbol] = line
-    # An overload or a setter is recorded as a reference, yet its docstring may be the one quoted.
-    for (line, *_), symbol, is_definition, _ in document.occurrences if misquoted else ():
-        if not is_definition and any(map(_DEFINING.match, source.lines[line : line + 1])):
-            misquoted.pop(symbol, None)
-    for line in misquoted.values():
-        yield "documentation", line
     code: list[str] = []
     for line, text in enumerate(source.lines):
         if line not in covered and _DECLARATION.match(text):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from scip_fresh.evidence.scip.document import PYTHON, RUST, Document, Range
 from scip_fresh.evidence.scip.source import Source
-from scip_fresh.evidence.scip.symbols import descriptors, is_local, spells, written_name
+from scip_fresh.evidence.scip.symbols import is_local, last_descriptor, spells, written_name
 
 # What is wrong, and on which line.
 Mismatch = tuple[str, int]
@@ -14,8 +14,6 @@ Rule = Callable[[Document, Source], Iterator[Mismatch]]
 _DISPUTED_BREAK = re.compile("\r(?!\n)|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 _RAGGED = re.compile(r"^[\s)\]},;:=]|[\s(\[{,;:=]$")
 _OPERATOR = re.compile(r"\s+|[^\w\s]+")
-_OWN_DOC_COMMENT = re.compile(r"(?:\s*+///[^\n]*+\n)++(?:(?!doc|!|/\*).)*+", re.DOTALL)
-_PROSE_WORD = re.compile(rb"[A-Za-z]{3,}")
 
 
 def ranges_are_inside(document: Document, source: Source) -> Iterator[Mismatch]:
@@ -60,7 +58,8 @@ def names_are_whole(document: Document, source: Source) -> Iterator[Mismatch]:
             yield "not a name", line
         elif (is_definition or symbol.endswith(parameter)) and (symbol, word) not in seen:
             name = _promised_name(document, source, symbol, end - start, enclosing)
-            if name and not any(spells(text.lower(), name.lower()) for text in texts):
+            # A macro may give a name the range of one that differs in case.
+            if name not in ("", word) and not any(spells(t.lower(), name.lower()) for t in texts):
                 yield "another name", line
             elif word:
                 seen.add((symbol, word))
@@ -80,25 +79,6 @@ def bodies_are_whole(document: Document, source: Source) -> Iterator[Mismatch]:
                 for offset in source.offsets(end_line, end)
             ):
                 yield "end of a definition", end_line
-
-
-def doc_comments_match(document: Document, source: Source) -> Iterator[Mismatch]:
-    """The words that the index quotes from a `///` comment are still in it."""
-    for (line, start, _, _), symbol, _, enclosing in document.occurrences:
-        if enclosing and enclosing[0] < line and not symbol.endswith(b"/"):
-            extent = source.extent((*enclosing[:2], line, start))
-            head = source.text[extent[0] : extent[1]] if extent else ""
-            # Without a comment of its own, or with `#[doc]` or a macro, the text is from elsewhere.
-            if _OWN_DOC_COMMENT.fullmatch(head) and document.defined_once(symbol):
-                documentation = document.documentation(symbol)
-                if not quotes(documentation, source.lines, enclosing):
-                    yield "documentation", line
-
-
-def quotes(documentation: list[bytes], lines: list[str], span: Range) -> bool:
-    """Says whether each word of the documentation is found in the lines of the range."""
-    text = "".join(lines[span[0] : span[2] + 1]).encode()
-    return all(word in text for word in set(_PROSE_WORD.findall(b" ".join(documentation))))
 
 
 def _is_file_module(span: Range, symbol: bytes) -> bool:
@@ -127,8 +107,7 @@ def _promised_name(
     if is_local(symbol):
         name = document.local_name(symbol)
     else:
-        path = descriptors(symbol)
-        kind = path[-1].kind if path else "namespace"
+        _, kind = last_descriptor(symbol) or ("", "namespace")
         # scip-python gives a type parameter the symbol of the class or function that it is on.
         borrowed = document.tool == PYTHON and kind in ("type", "method") and not enclosing
         name = "" if kind == "namespace" or borrowed else written_name(symbol, width)

@@ -10,6 +10,9 @@ _NAME = r"(?:`(?:[^`]|``)*+`|[\w+$-]++)"
 _PREFIX = re.compile(r"(?:(?:[^ ]|  )++ ){4}")
 _DESCRIPTOR = re.compile(rf"({_NAME})([/#.:!]|\([^()]*+\)\.)|([(\[])({_NAME})[)\]]")
 _KINDS = {"/": "namespace", "#": "type", ".": "term", ":": "meta", "!": "macro", "(": "method"}
+# A regular expression can only be anchored cheaply at the start, so this one reads backwards.
+_PLAIN_END_REVERSED = re.compile(rb"(\.\)\(|[.#)])(\w++)[/#.:(\]]")
+_PLAIN_KINDS = {b".)(": "method", b".": "term", b"#": "type", b")": "parameter"}
 _ACCESSOR = re.compile(r"<(?:get|set)>(.+)|<(constructor)>")
 _LONGEST_SYMBOL = 2000
 
@@ -36,12 +39,17 @@ def descriptors(symbol: bytes) -> tuple[Descriptor, ...]:
     return () if len(symbol) > _LONGEST_SYMBOL or is_local(symbol) else _parse(symbol)
 
 
+def last_descriptor(symbol: bytes) -> Descriptor | None:
+    """Returns the last step of a symbol's path, without parsing the rest if it is a plain one."""
+    if plain := _PLAIN_END_REVERSED.match(symbol[::-1]):
+        return Descriptor(plain[2][::-1].decode(), _PLAIN_KINDS[plain[1]])
+    path = descriptors(symbol)
+    return path[-1] if path else None
+
+
 def written_name(symbol: bytes, width: int) -> str:
     """Returns the name that source code uses for the symbol, or "" if it has none."""
-    path = descriptors(symbol)
-    if not path:
-        return ""
-    name, kind = path[-1]
+    name, kind = last_descriptor(symbol) or ("", "")
     if kind == "meta":
         # scip-typescript numbers the properties of object literals: `price0:`, `price1:`.
         return name[:width] if name[width:].isdigit() else ""
