@@ -28,6 +28,11 @@ def markdown_text(text: str, limit: int = 500) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", sanitise(text, limit))
 
 
+def split_lines(text: str) -> list[str]:
+    """Splits where the protocol does. `str.splitlines` also splits on form feed and U+2028."""
+    return re.split(r"\r\n|\r|\n", text)
+
+
 def count(number: int, noun: str) -> str:
     """Returns "1 file" or "2 files"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,94 @@
+// Runs real VS Code (code-server) on loopback, with the packaged extension installed.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { findPrograms } from "../../src/server/programs";
+
+export interface CodeServer {
+  readonly url: string;
+  /** Returns the ids of the scip-fresh servers that this editor has started. */
+  languageServers(): number[];
+  stop(): Promise<void>;
+}
+
+const VSIX = resolve(`scip-fresh-${process.platform}-${process.arch}.vsix`);
+
+const QUIET = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "typescript.disableAutomaticTypeAcquisition": true,
+};
+
+export function which(name: string): string {
+  const searchPath = process.env.PATH ?? "";
+  const [program] = findPrograms(name, { searchPath, folders: [], trusted: true });
+  if (!program) throw new Error(`${name} is not on PATH. See .ci/install-editors.`);
+  return program;
+}
+
+export function installExtension(home: string, extensions: string): void {
+  const { program, args, env } = invocation(home, extensions);
+  execFileSync(program, [...args, "--install-extension", VSIX], { env, stdio: "pipe" });
+}
+
+export async function startCodeServer(
+  home: string,
+  extensions: string,
+  { settings = {}, restricted = false }: { settings?: object; restricted?: boolean },
+): Promise<CodeServer> {
+  mkdirSync(join(home, "data/User"), { recursive: true });
+  writeFileSync(join(home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+  const { program, args, env } = invocation(home, extensions);
+  args.push("--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy");
+  if (!restricted) args.push("--disable-workspace-trust");
+
+  // The wrapper script does not exec, so the whole process group has to be ended.
+  const child = spawn(program, args, { env, detached: true });
+  let errors = "";
+  child.stderr.on("data", (chunk: Buffer) => (errors += chunk.toString()));
+  const group = child.pid ?? NaN;
+  const exited = once(child, "exit");
+  const url = await new Promise<string>((found, failed) => {
+    child.stdout.on("data", (chunk: Buffer) => {
+      const address = /http:\/\/127\.0\.0\.1:\d+/.exec(chunk.toString());
+      if (address) found(address[0]);
+    });
+    exited.then(() => failed(new Error(`code-server stopped before it listened: ${errors}`)), failed);
+  });
+  return {
+    url,
+    languageServers: () =>
+      execFileSync("pgrep", ["-g", String(group), "-f", "launch\\.py server$"])
+        .toString()
+        .trim()
+        .split("\n")
+        .map(Number),
+    stop: async () => {
+      process.kill(-group, "SIGKILL");
+      await exited;
+    },
+  };
+}
+
+function invocation(home: string, extensions: string) {
+  const program = which("code-server");
+  const args = ["--user-data-dir", join(home, "data"), "--extensions-dir", extensions];
+  args.push("--disable-telemetry", "--disable-update-check");
+  const folders = ["CONFIG", "DATA", "CACHE", "STATE"].map(
+    (kind) => [`XDG_${kind}_HOME`, join(home, kind.toLowerCase() + "-home")] as const,
+  );
+  const env = {
+    ...process.env,
+    ...Object.fromEntries(folders),
+    EXTENSIONS_GALLERY: "{}",
+    // code-server needs the Node that was installed with it.
+    PATH: [dirname(program), process.env.PATH].join(delimiter),
+  };
+  return { program, args, env };
+}

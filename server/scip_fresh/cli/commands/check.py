@@ -1,0 +1,13 @@
+"""`scip-fresh check`."""
+
+from argparse import Namespace
+
+from scip_fresh.cli.opening import open_workspace
+
+
+def run(arguments: Namespace) -> int:
+    report = open_workspace(arguments.folder).settled().report()
+    from scip_fresh.cli.render import render
+
+    print(render(report, as_json=arguments.json, as_markdown=arguments.markdown))
+    return report.exit_code()

@@ -1,0 +1,34 @@
+"""`scip-fresh reindex`."""
+
+import gc
+from argparse import Namespace
+
+from scip_fresh.cli.opening import open_workspace
+from scip_fresh.cli.progress import say_failures, terminal_control
+from scip_fresh.cli.render import render
+from scip_fresh.indexing.handoff import HandedOffError
+from scip_fresh.workspace.repair import reindex
+from scip_fresh.workspace.selection import to_rebuild
+
+
+def run(arguments: Namespace) -> int:
+    workspace = open_workspace(arguments.folder)
+    targets = to_rebuild(workspace, arguments.names, arguments.folder)
+    gc.freeze()
+    gc.enable()
+    with terminal_control() as control:
+        failures = reindex(workspace, targets, control, force=arguments.force)
+    say_failures(failures)
+    workspace.rescan()
+    snapshot = workspace.settled()
+    report = snapshot.report()
+    if arguments.json or arguments.markdown or not failures or len(targets) > 1:
+        print(render(report, as_json=arguments.json, as_markdown=arguments.markdown))
+    else:
+        for _, error in failures:
+            if isinstance(error, HandedOffError):
+                print(workspace.tree.absolute(error.note))
+    if failures:
+        return min(error.exit_code for _, error in failures)
+    paths = {target.path for target in targets}
+    return report.exit_code(t.name for t, _ in snapshot.indexes() if t.path in paths)

@@ -1,0 +1,23 @@
+"""`scip-fresh trust`."""
+
+from argparse import Namespace
+
+from scip_fresh.cli.opening import open_workspace
+from scip_fresh.evidence.tree import find_root
+from scip_fresh.indexing import trust
+from scip_fresh.model.text import sanitise
+
+
+def run(arguments: Namespace) -> int:
+    root = find_root(arguments.folder)
+    if arguments.revoke:
+        trust.revoke(root)
+        print(f"Nothing is approved in {sanitise(root)} now.")
+        return 0
+    targets = open_workspace(root).plan.targets
+    trust.approve(root, targets, automatic=True)
+    print(f"Approved for editors and for automatic re-indexing in {sanitise(root)}:")
+    for line in trust.show_commands(targets):
+        print(f"  {line}")
+    print("A command needs approval again if it changes. `scip-fresh trust --revoke` undoes this.")
+    return 0

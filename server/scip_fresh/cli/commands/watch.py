@@ -1,0 +1,48 @@
+"""`scip-fresh watch`."""
+
+import gc
+import sys
+import time
+from argparse import Namespace
+from queue import SimpleQueue
+
+from scip_fresh.cli.progress import say_failures, terminal_control
+from scip_fresh.cli.render import render
+from scip_fresh.evidence.tree import find_root
+from scip_fresh.indexing.target import Target
+from scip_fresh.monitor.automatic import Automatic
+from scip_fresh.monitor.monitor import Monitor, Update
+from scip_fresh.workspace.config import load_config
+from scip_fresh.workspace.plugins import installed_checks
+from scip_fresh.workspace.repair import reindex
+
+
+def run(arguments: Namespace) -> int:
+    # A fault at the start ends the command. One that comes later is reported, and outlived.
+    load_config(find_root(arguments.folder), installed_checks().registered_names())
+    output = sys.stdout  # While a plugin runs, `sys.stdout` leads to stderr.
+    gc.freeze()
+    gc.enable()
+    updates: SimpleQueue[Update] = SimpleQueue()
+    monitor = Monitor(arguments.folder, updates.put, limit=None)
+
+    def rebuild(targets: list[Target]) -> None:
+        with monitor.busy(), terminal_control(low_priority=True) as control:
+            say_failures(reindex(monitor.workspace, targets, control))
+
+    automatic = Automatic(monitor, rebuild)
+    if arguments.reindex:
+        automatic.configure(
+            "onIdle" if arguments.reindex == "idle" else "onHeadChange", arguments.delay
+        )
+    shown = None
+    try:
+        while True:
+            update = updates.get()
+            automatic.observe(update)
+            if update.report != shown:
+                shown = update.report
+                clock = "" if arguments.json else time.strftime("[%H:%M:%S] ")
+                print(clock + render(shown, as_json=arguments.json), flush=True, file=output)
+    except KeyboardInterrupt:
+        return 0

@@ -1,0 +1,52 @@
+"""Parses the arguments, runs one command, and turns failures into messages and exit codes."""
+
+import gc
+import io
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from scip_fresh.cli.arguments import build_parser
+from scip_fresh.model.errors import UserError
+
+
+def main() -> NoReturn:
+    """The entry point of `scip-fresh`."""
+    # Start-up makes many objects and no garbage. Commands that stay turn collection back on.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    code = _run(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    # Freeing a large workspace takes time, and a watcher's thread must not meet a dying runtime.
+    os._exit(code)
+
+
+def _run(argv: list[str]) -> int:
+    arguments = build_parser().parse_args(argv)
+    arguments.folder = os.path.join(".", *arguments.before, *arguments.after)
+    try:
+        code: int = import_module(f"scip_fresh.cli.commands.{arguments.command}").run(arguments)
+    except UserError as error:
+        print(f"scip-fresh: {error}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        print("scip-fresh: interrupted.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        return 141
+    except Exception as error:
+        # Python's own exit code for this is 1, which a script would read as "stale".
+        from scip_fresh.model.text import sanitise
+
+        if os.environ.get("SCIP_FRESH_DEBUG"):
+            raise
+        cause = sanitise(f"{type(error).__name__}: {error}")
+        print(f"scip-fresh: {cause}. Set SCIP_FRESH_DEBUG=1 for a traceback.", file=sys.stderr)
+        return 3
+    return code

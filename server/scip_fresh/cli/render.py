@@ -1,0 +1,84 @@
+"""Draws a report for a terminal, for Markdown or for a program."""
+
+import json
+import os
+import shlex
+import sys
+
+from scip_fresh.model.report import IndexDetails, Report, State
+from scip_fresh.model.text import markdown_text, sanitise
+
+_SHOWN_CHANGES = 20
+_COLOURS: dict[State, int] = {
+    "fresh": 32,
+    "stale": 33,
+    "unverified": 36,
+    "missing": 36,
+    "broken": 31,
+}
+
+
+def render(report: Report, *, as_json: bool = False, as_markdown: bool = False) -> str:
+    """Returns the report in the form that was asked for."""
+    if as_json:
+        return json.dumps(report.model_dump(mode="json"))
+    return _markdown(report) if as_markdown else _text(report)
+
+
+def _text(report: Report) -> str:
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name == "posix"
+    lines = []
+    for name, details in report.details.items():
+        state = (
+            f"\x1b[1;{_COLOURS[details.state]}m{details.state}\x1b[0m" if colour else details.state
+        )
+        lines.append(f"{sanitise(_title(name, details))}: {state} - {details.summary}")
+        for change in details.changes[:_SHOWN_CHANGES]:
+            role = "" if change.role == "source" else f" ({change.role})"
+            lines.append(f"  {change.change:<8}  {sanitise(change.path)}{role}")
+        if details.changed > _SHOWN_CHANGES:
+            lines.append(f"  and {details.changed - _SHOWN_CHANGES:,} more (--json lists them all)")
+    return "\n".join([*lines, *_notes(report), *_next_steps(report)])
+
+
+def _markdown(report: Report) -> str:
+    lines = ["| Index | State | Why |", "|---|---|---|"]
+    for name, details in report.details.items():
+        title, summary = markdown_text(_title(name, details)), markdown_text(details.summary, 1000)
+        lines.append(f"| {title} | **{details.state}** | {summary} |")
+    for name, details in report.details.items():
+        if details.changes:
+            lines += ["", f"Changed since {markdown_text(name)} was built:", ""]
+            lines += [f"- {c.change}: {markdown_text(c.path)} ({c.role})" for c in details.changes]
+    for paragraph in (
+        *(markdown_text(note, 1000) for note in _notes(report)),
+        *_next_steps(report),
+    ):
+        lines += ["", paragraph]
+    return "\n".join(lines)
+
+
+def _title(name: str, details: IndexDetails) -> str:
+    same = details.path in (name, "") or details.kind == "check" or not details.expected
+    return name if same else f"{name} ({details.path})"
+
+
+def _notes(report: Report) -> list[str]:
+    return [note for details in report.details.values() for note in details.notes]
+
+
+def _next_steps(report: Report) -> list[str]:
+    needy = {name: d for name, d in report.details.items() if d.state != "fresh"}
+    indexes = {name: details for name, details in needy.items() if details.kind != "check"}
+    steps = []
+    if indexes:
+        steps.append("Next: run `scip-fresh reindex`.")
+    if unverified := [name for name, d in indexes.items() if "stamp it" in d.summary]:
+        plain = unverified[0] != "scip" and shlex.quote(unverified[0]) == unverified[0]
+        name = f" {unverified[0]}" if plain else "" if unverified[0] == "scip" else " NAME"
+        steps.append(
+            f"Or adopt it: `scip-fresh stamp{name}`, with `--commit REV` if it was built from REV."
+        )
+    if len(indexes) < len(needy):
+        steps.append("For a check that scip-fresh cannot rebuild, run the tool behind it again.")
+    return steps

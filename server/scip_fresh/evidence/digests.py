@@ -1,0 +1,172 @@
+"""Content digests. This module alone may let a stat signature spare the reading of a file."""
+
+import errno
+import glob
+import hashlib
+import os
+import time
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+from scip_fresh.host.files import STAT_SEES_EVERY_WRITE, open_regular
+
+ABSENT = ""
+UNREADABLE = "unreadable"
+UNPROVEN = "unproven"
+"""Stands in a stamp for content that is not known. No file has this digest."""
+
+MAX_TEXT_BYTES = 256 << 20
+
+_NO_SIGNATURE = -1  # `hash` never returns this.
+_FINE_TICK_NS = 30_000_000
+_COARSE_TICK_NS = 2_100_000_000
+_CHUNK = 1 << 20
+_BATCH = 256
+_signature_fields = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+
+
+class Digests:
+    """The digest of each file that was asked for, kept until it is forgotten or refreshed."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.known: dict[str, str] = {}
+        self.signed: dict[str, int] = {}
+        """The signatures of `known`, in the same order."""
+        self.unsaved = 0
+        """How many bytes were read to learn what the memo on disk does not hold."""
+
+    def of(self, path: str) -> str:
+        """Returns the file's digest, `ABSENT` or `UNREADABLE`."""
+        digest = self.known.get(path)
+        if digest is None:
+            digest, self.signed[path] = self._read(path)
+            self.known[path] = digest
+        return digest
+
+    def forget(self, paths: Iterable[str]) -> None:
+        """Makes the next question about these files read them."""
+        for path in paths:
+            if self.known.pop(path, None) is not None:
+                del self.signed[path]
+
+    def refresh(self, only: Iterable[str] | None = None) -> None:
+        """Forgets every file that may have changed since it was read."""
+        signed = self.signed if only is None else {p: self.signed.get(p, 0) for p in only}
+        paths, before = list(signed), list(signed.values())
+        now = self.signatures(paths)
+        self.forget(
+            path
+            for path, old, new in zip(paths, before, now, strict=True)
+            if old != new or old == _NO_SIGNATURE
+        )
+
+    def signatures(self, paths: Sequence[str]) -> list[int]:
+        """Returns a number for each file that changes whenever the file is written."""
+        result: list[int] = []
+        absolute = os.path.join(self.root, "").__add__
+        for first in range(0, len(paths), _BATCH):
+            batch = paths[first : first + _BATCH]
+            try:
+                stats = list(map(os.stat, map(absolute, batch)))
+                result += map(hash, map(_signature_fields, stats))
+            except (OSError, ValueError):
+                result += map(self._signature, batch)
+        return result
+
+    def settled_signatures(self, paths: Iterable[str]) -> dict[str, int]:
+        """Returns the signatures, once any further write to these files must change them."""
+        found, wait = {}, 0
+        for path in paths:
+            try:
+                status = os.stat(os.path.join(self.root, path))
+            except (OSError, ValueError):
+                found[path] = _NO_SIGNATURE
+            else:
+                found[path] = hash(_signature_fields(status))
+                wait = max(wait, _racy_for(status))
+        time.sleep(min(wait, _COARSE_TICK_NS) / 1e9)
+        return found
+
+    def _signature(self, path: str) -> int:
+        try:
+            return hash(_signature_fields(os.stat(os.path.join(self.root, path))))
+        except (OSError, ValueError):
+            return _NO_SIGNATURE
+
+    def _read(self, path: str) -> tuple[str, int]:
+        try:
+            digest, status, racy = _digest_file(os.path.join(self.root, path))
+        except OSError as error:
+            gone = isinstance(error, FileNotFoundError) or error.errno == errno.ELOOP
+            return ABSENT if gone else UNREADABLE, _NO_SIGNATURE
+        if racy or not STAT_SEES_EVERY_WRITE:
+            return digest, _NO_SIGNATURE
+        self.unsaved += status.st_size + 8192  # Opening a file costs about as much as 8 kB.
+        return digest, hash(_signature_fields(status))
+
+
+def digest_bytes(content: bytes) -> str:
+    """Returns git's SHA-1 blob id, so that a commit is compared without reading its blobs."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
+def digest_file(path: str) -> str:
+    """Returns the digest of one file. Raises OSError."""
+    return _digest_file(path)[0]
+
+
+def digest_set(inputs: Iterable[tuple[str, str]], start: str = "0") -> str:
+    """Returns the digest of a set of (path, digest) pairs. Giving a pair again takes it out."""
+    total = int(start, 16)
+    for path, digest in inputs:
+        if digest != ABSENT:
+            pair = f"{path}\0{digest}".encode(errors="backslashreplace")
+            total ^= int.from_bytes(hashlib.sha256(pair).digest())
+    return f"{total:064x}"
+
+
+def package_folders(environment: str) -> list[str]:
+    """Returns where a Python virtual environment installs its packages."""
+    layouts = ("lib/*/site-packages", "Lib/site-packages")
+    return [found for end in layouts for found in glob.glob(f"{glob.escape(environment)}/{end}")]
+
+
+def digest_environment(environment: str) -> str:
+    """Returns the digest of a virtual environment's package list."""
+    try:
+        names = {name for folder in package_folders(environment) for name in os.listdir(folder)}
+    except OSError:
+        return UNREADABLE
+    packages = sorted(n for n in names if n.endswith((".dist-info", ".egg-info", ".egg-link")))
+    return digest_bytes(os.fsencode("\0".join(packages))) if packages else ABSENT
+
+
+def read_file(path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
+    """Returns the content of a regular file of at most `limit` bytes. Raises OSError."""
+    file, status = open_regular(path)
+    with file:
+        if status.st_size > limit:
+            raise OSError(errno.EFBIG, f"it is larger than {limit >> 20} MiB")
+        return file.read(status.st_size)
+
+
+def _digest_file(path: str) -> tuple[str, os.stat_result, bool]:
+    file, status = open_regular(path)
+    with file:
+        racy = _racy_for(status) > 0
+        left = status.st_size
+        digest = hashlib.sha1(b"blob %d\0" % left, usedforsecurity=False)
+        while left and (chunk := file.read(min(left, _CHUNK))):
+            digest.update(chunk)
+            left -= len(chunk)
+    return digest.hexdigest(), status, racy
+
+
+def _racy_for(status: os.stat_result) -> int:
+    """Returns for how many more nanoseconds a write could leave this signature as it is."""
+    coarse = status.st_ctime_ns % 10_000_000 == 0
+    # A future mtime was set by hand. Whatever sets it, or writes after it, moves the ctime.
+    now = time.time_ns()
+    written = max(status.st_ctime_ns, status.st_mtime_ns if status.st_mtime_ns <= now else 0)
+    return written + (_COARSE_TICK_NS if coarse else _FINE_TICK_NS) - now

@@ -1,0 +1,95 @@
+"""Decides which files are inputs of an index, and in what role."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scip_fresh.evidence.digests import digest_environment
+from scip_fresh.evidence.paths import ancestors, is_outside, names_in, parent, within
+from scip_fresh.evidence.patterns import Patterns
+from scip_fresh.evidence.stamps import Extent
+from scip_fresh.evidence.tree import Tree
+from scip_fresh.model.names import SLICES, STATE
+from scip_fresh.model.report import Role
+
+_OUTPUTS = (f"{STATE}/", f"{SLICES}/")
+
+
+class Rules(NamedTuple):
+    """The patterns of one index, relative to its root."""
+
+    wanted: tuple[str, ...]
+    config: tuple[str, ...]
+    """Which of the wanted files are configuration."""
+    skipped: tuple[str, ...]
+    """Trees that the recipe leaves out, unless the index has a document there."""
+    excluded: tuple[str, ...]
+
+
+class Scope:
+    """The inputs of the index at `output`, apart from its documents."""
+
+    def __init__(self, tree: Tree, output: str, root: str, rules: Rules, extent: Extent) -> None:
+        self.tree = tree
+        self.extent = extent
+        self.bases = (root, *extent.folders)
+        self.environments = frozenset(extent.environments)
+        self._output = output
+        self._wanted, self._config, self._skipped, self._excluded = map(Patterns, rules)
+        self._named = self.environments.union(extent.files)
+        self._beside = frozenset(extent.beside)
+        self._above = frozenset(f for base in self.bases for f in ancestors(base, tree.top))
+
+    def role(self, path: str) -> Role | None:
+        """Returns the role that the patterns give a file, whether or not git ignores it."""
+        if path == self._output or path.endswith(".scip") or path.startswith(_OUTPUTS):
+            return None
+        own = within(self.bases[0], path)
+        if own is not None and self._excluded.lines and self._excluded.matches(own):
+            return None
+        if path in self._named:
+            return "config"
+        folder, _, name = path.rpartition("/")
+        for base in self.bases:
+            below = within(base, path)
+            if below and self._wanted.matches(below):
+                if folder in self._beside or not self._skipped.matches(below):
+                    return "config" if self._config.matches(below) else "source"
+        if folder in self._above and self._config.matches(name) and self._wanted.matches(name):
+            return "config"
+        if folder in self._beside and self._wanted.matches(name):
+            return "config" if self._config.matches(name) else "source"
+        return None
+
+    def includes(self, path: str) -> bool:
+        """Returns whether a file is an input, if it exists."""
+        role = self.role(path)
+        if role is None:
+            return False
+        return (
+            path in self.tree.listing.files
+            or path in self._named
+            or (role == "source" and parent(path) in self._beside)
+            or (is_outside(path) and parent(path) in self._above)
+        )
+
+    def candidates(self) -> Iterator[str]:
+        """Yields, with repeats, every path that could be an input."""
+        for base in self.bases:
+            yield from self.tree.listing.under(base)
+        yield from self.unlisted_candidates()
+
+    def unlisted_candidates(self) -> Iterator[str]:
+        """Yields the candidates that lie outside the listed trees."""
+        yield from self._named
+        for folder in self._above | self._beside:
+            yield from names_in(self.tree.root, folder)
+
+    def folders(self) -> set[str]:
+        """Returns the folders that hold the unlisted candidates."""
+        return {*self._above, *self._beside, *map(parent, self._named)}
+
+    def digest(self, path: str) -> str:
+        """Returns the digest of an input as it is now."""
+        if path in self.environments:
+            return digest_environment(self.tree.absolute(path))
+        return self.tree.digests.of(path)

@@ -1,0 +1,106 @@
+"""One view of a workspace's files and HEAD, which all of its indexes share."""
+
+import os
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+
+from scip_fresh.evidence.digests import Digests, read_file
+from scip_fresh.evidence.git import Git, Head, Unavailable
+from scip_fresh.evidence.listing import Listing
+from scip_fresh.evidence.memo import load_memo
+from scip_fresh.evidence.paths import under
+from scip_fresh.host.files import relative
+from scip_fresh.model.errors import UsageError
+from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.text import sanitise
+
+
+class Tree:
+    """What is on disk below `root`, as of the last rescan and the events since."""
+
+    head: Head
+    top: str
+    """The top of git's work tree, or "" if that is not above the workspace."""
+    listing: Listing
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.git = Git(root)
+        self.digests = Digests(root)
+        self.rescan()
+
+    @property
+    def commit(self) -> str | None:
+        """Returns HEAD's commit, if there is one."""
+        return None if isinstance(self.head.commit, Unavailable) else self.head.commit
+
+    def rescan(self) -> None:
+        """Looks at everything again. Git lists the files while the known ones are checked."""
+        with ThreadPoolExecutor(1) as pool:
+            asked = pool.submit(self.relist)
+            if not self.digests.known:
+                load_memo(self.digests)
+            self.digests.refresh()
+            asked.result()
+
+    def relist(self) -> None:
+        """Asks git again for HEAD and the list of files."""
+        top = self.git.top()
+        above = "" if isinstance(top, Unavailable) else relative(top, self.root)
+        self.top = above if set(above) <= set("./") else ""
+        self.listing = Listing(self.root, below_top=bool(self.top))
+        self.head = self.git.head()
+
+    def absorb(
+        self, files: Collection[str], folders: Collection[str], matters: Callable[[str], bool]
+    ) -> set[str]:
+        """Takes in events on files and on whole folders. Returns every file that they touch."""
+        touched = set(files)
+        if folders:
+            known = sorted(self.digests.known)
+            touched.update(path for folder in folders for path in under(known, folder))
+            real = [f for f in folders if not os.path.islink(self.absolute(f))]
+            touched.update(self.listing.walk(self.listing.ignores.kept(real)).files)
+        self.digests.forget(touched)
+        self.listing.admit(
+            path
+            for path in touched - self.listing.files
+            if matters(path) and os.path.isfile(self.absolute(path))
+        )
+        return touched
+
+    def absolute(self, path: str) -> str:
+        """Returns the absolute form of a workspace path."""
+        return os.path.normpath(os.path.join(self.root, path))
+
+    def read(self, path: str) -> bytes | None:
+        """Returns a file's content, or None if it cannot be had."""
+        try:
+            return read_file(self.absolute(path))
+        except OSError:
+            return None
+
+
+def find_root(folder: str) -> str:
+    """Returns the real path of the workspace that holds `folder`."""
+    start = os.path.realpath(folder)
+    if not os.path.isdir(start):
+        raise UsageError(f"{sanitise(folder)} is not a folder. Name one that exists.")
+    top = None
+    current = start
+    while not os.path.lexists(os.path.join(current, CONFIG_FILE)):
+        if _is_work_tree_top(current):
+            top = top or current
+            git = Git(current)
+            # A linked work tree must not borrow the index of the checkout that it lies in.
+            if os.path.isfile(f"{current}/.git") and git.own_folder() != git.common_folder():
+                return top
+        if current == os.path.dirname(current):
+            return top or start
+        current = os.path.dirname(current)
+    return current
+
+
+def _is_work_tree_top(folder: str) -> bool:
+    # Git is not asked, so that the answer stays the same where it refuses the folder's owner.
+    return os.path.isfile(f"{folder}/.git") or os.path.lexists(f"{folder}/.git/HEAD")

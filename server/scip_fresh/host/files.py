@@ -1,0 +1,69 @@
+"""How each platform opens, renames, names and watches files."""
+
+import os
+import stat
+import sys
+import time
+from io import FileIO
+
+STAT_SEES_EVERY_WRITE = sys.platform != "win32"
+"""Windows reports no change time, so there a restored mtime would hide an edit."""
+
+WATCHES_WHOLE_TREES = sys.platform in ("darwin", "win32")
+"""Elsewhere each folder costs a watch, so ignored trees must be left out."""
+
+_READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+def open_regular(path: str) -> tuple[FileIO, os.stat_result]:
+    """Opens a regular file. Anything else, such as a pipe or a device, counts as not found."""
+    try:
+        regular = stat.S_ISREG(os.stat(path).st_mode)
+    except (NotADirectoryError, ValueError):
+        regular = False
+    if not regular:
+        raise FileNotFoundError(path)
+    descriptor = os.open(path, _READ)
+    return FileIO(descriptor), os.fstat(descriptor)
+
+
+def replace(source: str, destination: str) -> None:
+    """Renames over a file. Windows refuses while a reader has it open, so wait there a little."""
+    for _ in range(50 if sys.platform == "win32" else 0):
+        try:
+            return os.replace(source, destination)
+        except PermissionError:
+            time.sleep(0.1)
+    return os.replace(source, destination)
+
+
+def relative(path: str, root: str) -> str:
+    """Returns `path` relative to `root`, with `/`. On another drive it stays absolute."""
+    try:
+        result = os.path.relpath(path, root)
+    except ValueError:
+        result = path
+    return "" if result == "." else result.replace(os.sep, "/")
+
+
+def as_git_spells(name: str) -> str:
+    """Returns a path from the file system as git lists it. On macOS git composes accents."""
+    if sys.platform == "darwin":
+        import unicodedata
+
+        name = unicodedata.normalize("NFC", name)
+    return name.replace(os.sep, "/")
+
+
+def is_being_written(path: str) -> bool:
+    """Returns whether a process has the file open for writing. Only Linux says so."""
+    if sys.platform == "linux":
+        import glob
+        from contextlib import suppress
+
+        real = os.path.realpath(path)
+        for link in glob.iglob("/proc/[0-9]*/fd/*"):
+            with suppress(OSError):
+                if os.readlink(link) == real and os.lstat(link).st_mode & stat.S_IWUSR:
+                    return True
+    return False

@@ -1,0 +1,141 @@
+"""Builds an index and proves which inputs it was built from."""
+
+import os
+from collections.abc import Collection
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+from scip_fresh.evidence.digests import ABSENT, UNPROVEN, digest_file
+from scip_fresh.evidence.running_audit import document_paths, mismatch
+from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.evidence.scope import Scope
+from scip_fresh.evidence.stamps import Stamp
+from scip_fresh.evidence.tree import Tree
+from scip_fresh.indexing.recipes.catalog import Recipe, recipe_for_tool
+from scip_fresh.indexing.recipes.launch import Launch, plan_command, plan_recipe
+from scip_fresh.indexing.runner import Control, Run
+from scip_fresh.indexing.stamping import identify, inputs_now, make_stamp, split
+from scip_fresh.indexing.target import Target, scope_of, survey
+from scip_fresh.model.text import some_of
+
+
+class _Inputs(NamedTuple):
+    """The inputs at one moment."""
+
+    scope: Scope
+    digests: dict[str, str]
+    signatures: dict[str, int]
+    """These cover every listed file, since any may turn out to be a document."""
+
+
+class Build:
+    """Builds one index in a scratch folder. `lock` guards the tree, which a monitor may share."""
+
+    def __init__(
+        self, tree: Tree, lock: AbstractContextManager[object], target: Target, scratch: str
+    ) -> None:
+        self._tree = tree
+        self._lock = lock
+        self._target = target
+        self._scratch = scratch
+        self.output = os.path.join(scratch, "out", target.path.rpartition("/")[2])
+        with lock:
+            self._launch = self._plan()
+            self.indexer = identify(tree, self._launch.identity)
+
+    def run(self, control: Control, known_documents: Collection[str]) -> Stamp:
+        """Runs the indexer, twice if an input was touched meanwhile, and returns the stamp."""
+        warning = self._target.recipe.warning if self._target.recipe else ""
+        for notice in (*self._launch.notices, *([] if self._target.command else [warning])):
+            if notice:
+                control.say(notice)
+        before = self._look(self._target.recipe, known_documents, ())
+        earlier: set[str] = set()
+        while True:
+            index = self._index(control)
+            documents = document_paths(index, self._target.root) if index else {}
+            recipe = self._target.recipe or (recipe_for_tool(index.tool.name) if index else None)
+            with self._lock:
+                self._tree.rescan()
+            after = self._look(recipe, documents, before.digests)
+            touched = _touched(before, after)
+            if earlier or not touched:
+                break
+            control.say(f"Running once more, because of {some_of(sorted(touched))}.")
+            earlier, before = touched, after
+        inputs = after.digests
+        for path in touched:
+            was = before.digests.get(path, ABSENT)
+            own_write = path in earlier and was == inputs.get(path, ABSENT)
+            if own_write and index and path in documents:
+                own_write = not mismatch(index, documents[path], self._tree.read(path))
+            if own_write:
+                continue
+            if was or path in documents:
+                inputs[path] = UNPROVEN  # The indexer may have read any version of it.
+            else:
+                inputs.pop(path, None)
+        return make_stamp(
+            self._target,
+            after.scope,
+            split(inputs, documents),
+            index_digest=digest_file(self.output),
+            tool=index.tool if index else None,
+            commit=self._tree.commit,
+            indexer=self.indexer,
+        )
+
+    def _plan(self) -> Launch:
+        root, target = self._tree.root, self._target
+        if target.recipe and not target.command:
+            files = self._tree.listing.files
+            return plan_recipe(target.recipe, root, target.root, files, self.output, self._scratch)
+        launch = plan_command(target.command, root, target.root, self.output)
+        if any("{output}" in argument for argument in target.command):
+            return launch
+        return launch._replace(writes=self._tree.absolute(target.path))
+
+    def _index(self, control: Control) -> IndexFile | None:
+        with self._lock:
+            self._launch = self._plan()  # A recipe may hand the indexer a list of the files.
+        run = Run(self._tree.root, self._target, control)
+        run.execute(self._launch, self._scratch, self.output)
+        written = os.path.isfile(self.output) and not os.path.islink(self.output)
+        if not written or (self._launch.writes and not os.stat(self.output).st_mtime):
+            raise run.failure("exited with 0 but wrote no file")
+        if self._target.kind == "artifact":
+            return None
+        try:
+            index = IndexFile(self.output)
+            index.validate()
+        except UnreadableIndexError as error:
+            raise run.failure(f"exited with 0, but its index is of no use: {error}") from error
+        if not index.documents:
+            raise run.failure("exited with 0, but its index has no documents")
+        return index
+
+    def _look(
+        self, recipe: Recipe | None, documents: Collection[str], former: Collection[str]
+    ) -> _Inputs:
+        with self._lock:
+            extent = survey(self._tree, self._target, recipe, documents)
+            scope = scope_of(self._tree, self._target, extent)
+            digests = inputs_now(scope, documents)
+            watched = {*scope.candidates(), *digests, *former}
+        # Signing last means that a write since the digests were taken counts as a touch.
+        signatures = self._tree.digests.settled_signatures(watched)
+        return _Inputs(scope, digests, signatures)
+
+
+def _touched(before: _Inputs, after: _Inputs) -> set[str]:
+    """Returns the inputs that were written, created, deleted or first discovered in between."""
+    touched = set()
+    for path in {*before.digests, *after.digests}:
+        if path in after.scope.environments:
+            same = before.digests.get(path) == after.digests.get(path)
+        else:
+            digests = {inputs.digests[path] for inputs in (before, after) if path in inputs.digests}
+            same = len(digests) == 1 and before.signatures.get(path) == after.signatures[path]
+        if not same:
+            touched.add(path)
+    return touched

@@ -1,0 +1,90 @@
+"""An index to judge or build, and how its recipe and configuration become its scope."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from scip_fresh.evidence.paths import is_outside, parent
+from scip_fresh.evidence.patterns import Patterns
+from scip_fresh.evidence.scope import Rules, Scope
+from scip_fresh.evidence.stamps import Extent, Stamp
+from scip_fresh.evidence.tree import Tree
+from scip_fresh.indexing.recipes.catalog import RECIPES, Recipe, recipe_named
+
+DEFAULT_TIMEOUT = 1800.0
+ANY_SOURCE = tuple(dict.fromkeys(pattern for recipe in RECIPES for pattern in recipe.sources))
+ANY_CONFIG = tuple(dict.fromkeys(pattern for recipe in RECIPES for pattern in recipe.config))
+
+
+class Target(NamedTuple):
+    """One index of the workspace, whether or not it exists."""
+
+    name: str
+    path: str
+    root: str = ""
+    kind: Literal["scip", "artifact"] = "scip"
+    recipe: Recipe | None = None
+    command: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    timeout: float = DEFAULT_TIMEOUT
+    configured: bool = False
+    expected: bool = True
+    has_slice: bool = False
+
+    def is_built_as(self, stamp: Stamp) -> bool:
+        """Returns whether the stamp records the way that this index is built now."""
+        same_recipe = not self.recipe or self.recipe.name == stamp.extent.recipe
+        same_command = (self.command, self.root) == (stamp.command, stamp.root)
+        return same_command and (same_recipe or bool(self.command) or stamp.adopted)
+
+
+def scope_of(tree: Tree, target: Target, extent: Extent) -> Scope:
+    """Returns the scope that the configuration and the recipe give an index."""
+    recipe = recipe_named(extent.recipe) if extent.recipe else None
+    if target.inputs:
+        rules = Rules(target.inputs, ANY_CONFIG, (), target.exclude)
+    elif recipe:
+        sources = extent.extensions or recipe.sources
+        rules = Rules(sources + recipe.config, recipe.config, recipe.exclude, target.exclude)
+    else:
+        rules = Rules(extent.extensions or ANY_SOURCE, (), (), target.exclude)
+    return Scope(tree, target.path, target.root, rules, extent)
+
+
+def outline(recipe: Recipe | None, documents: Collection[str]) -> Extent:
+    """Returns the patterns of an index: its recipe's, else its documents' extensions."""
+    if recipe:
+        return Extent(recipe=recipe.name)
+    kin = recipe_of_language(documents)
+    extensions = {_pattern_for(path) for path in documents}
+    return Extent(recipe=kin.name if kin else None, extensions=tuple(sorted(extensions)))
+
+
+def survey(tree: Tree, target: Target, recipe: Recipe | None, documents: Collection[str]) -> Extent:
+    """Finds everything that an index's inputs reach, to be recorded in its stamp."""
+    from scip_fresh.indexing.recipes.reach import find_reach
+
+    files = tree.listing.files
+    ignored = {parent(path) for path in documents if path not in files and not is_outside(path)}
+    extent = outline(recipe, documents).model_copy(update={"beside": tuple(sorted(ignored))})
+    if not (extent.recipe and (known := recipe_named(extent.recipe))):
+        return extent
+    reach = find_reach(known, tree.root, tree.top, target.root, files)
+    return extent.model_copy(update={k: tuple(sorted(v)) for k, v in reach._asdict().items()})
+
+
+def recipe_of_language(documents: Collection[str]) -> Recipe | None:
+    """Returns the recipe for the language that most of these files are in."""
+    for pattern, _ in Counter(map(_pattern_for, documents)).most_common(1):
+        sample = pattern.replace("*", "name")
+        return next((r for r in RECIPES if Patterns(r.sources).matches(sample)), None)
+    return None
+
+
+def _pattern_for(path: str) -> str:
+    name = posixpath.basename(path)
+    stem, extension = posixpath.splitext(name)
+    literal = "".join(c if c.isalnum() or c in "._-+" else f"\\{c}" for c in extension or stem)
+    return f"*{literal}" if extension else literal

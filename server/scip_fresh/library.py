@@ -1,0 +1,57 @@
+"""The names that programs and plugins import from `scip_fresh`."""
+
+import os
+
+import scip_fresh.checks  # noqa: F401 (importing registers the built-in checks)
+from scip_fresh.model.errors import PluginError, UsageError
+from scip_fresh.model.registry import (
+    FreshnessRegistry,
+    FreshnessRegistryError,
+    default_freshness_registry,
+    register_index_freshness_check,
+)
+from scip_fresh.model.report import Change, IndexDetails, IndexHealth, Report
+from scip_fresh.model.verdicts import (
+    CommitsBehind,
+    CoverageGap,
+    DigestMismatch,
+    Fresh,
+    IndexerError,
+    IndexFreshness,
+    Stale,
+    StaleReason,
+    confidence_of,
+)
+
+__all__ = [
+    "Change",
+    "CommitsBehind",
+    "CoverageGap",
+    "DigestMismatch",
+    "Fresh",
+    "FreshnessRegistry",
+    "FreshnessRegistryError",
+    "IndexDetails",
+    "IndexFreshness",
+    "IndexHealth",
+    "IndexerError",
+    "PluginError",
+    "Report",
+    "Stale",
+    "StaleReason",
+    "UsageError",
+    "check_workspace",
+    "confidence_of",
+    "default_freshness_registry",
+    "register_index_freshness_check",
+]
+
+
+def check_workspace(
+    folder: str | os.PathLike[str] = ".", registry: FreshnessRegistry | None = None
+) -> Report:
+    """Returns the report that `scip-fresh check` prints for the workspace that holds `folder`."""
+    from scip_fresh.evidence.tree import Tree, find_root
+    from scip_fresh.workspace.session import Workspace
+
+    return Workspace(Tree(find_root(os.fspath(folder))), registry).settled().report()

@@ -1,0 +1,126 @@
+"""The server's commands: re-index, stamp and trust."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+from lsprotocol.types import MessageType
+
+from scip_fresh.host.uris import uri_of
+from scip_fresh.indexing import trust
+from scip_fresh.indexing.handoff import HandedOffError
+from scip_fresh.indexing.target import Target
+from scip_fresh.lsp.documents import Documents
+from scip_fresh.lsp.folders import Followed
+from scip_fresh.lsp.messages import Messages
+from scip_fresh.lsp.protocol import CommandArgument
+from scip_fresh.model.errors import CancelledError
+from scip_fresh.model.text import sanitise, some_of
+from scip_fresh.workspace import repair
+from scip_fresh.workspace.selection import to_rebuild, to_stamp
+from scip_fresh.workspace.session import Workspace
+
+_Result = TypeVar("_Result")
+
+
+class Commands:
+    """Each command works on one workspace, and raises UserError for the server to show."""
+
+    def __init__(self, messages: Messages, documents: Documents) -> None:
+        self._messages = messages
+        self._documents = documents
+
+    async def reindex(self, followed: Followed, argument: CommandArgument) -> None:
+        """Rebuilds what is not fresh, once its command is approved."""
+
+        def choose(workspace: Workspace) -> list[Target]:
+            names = [argument.name] if argument.name else []
+            chosen = to_rebuild(workspace, names, workspace.tree.root)
+            return [t for t in chosen if argument.force or repair.needs_work(workspace, t)]
+
+        targets = await _after_check(followed, choose)
+        if not targets and (unsaved := self._documents.unsaved.get(followed)):
+            self._messages.show(f"Save {some_of(unsaved)} first: the index is built from the disk.")
+        root = followed.monitor.workspace.tree.root
+        approved = [target for target in targets if await self._approved(root, target)]
+        if approved:
+            await self.rebuild(followed, approved, force=argument.force, asked=True)
+
+    async def rebuild(
+        self, followed: Followed, targets: list[Target], *, force: bool, asked: bool
+    ) -> None:
+        """Runs a re-index with progress. Only one that was `asked` for may cause a pop-up."""
+        async with self._messages.progress(low_priority=not asked) as control:
+
+            def work() -> list[repair.Failure]:
+                with followed.monitor.busy():
+                    return repair.reindex(followed.monitor.workspace, targets, control, force=force)
+
+            failures = await asyncio.to_thread(work)
+        await self._documents.caught_up()
+        for failure in failures:
+            text = f"Re-indexing {sanitise(failure.target.name)} failed. {failure.error}"
+            self._messages.log(text, MessageType.Error)
+            if asked and not isinstance(failure.error, CancelledError):
+                self._report(followed, failure, text)
+
+    async def stamp(self, followed: Followed, argument: CommandArgument) -> None:
+        """Adopts an index. The client has asked the user first."""
+
+        def choose(workspace: Workspace) -> Target:
+            return to_stamp(workspace, argument.name, workspace.tree.root)
+
+        target = await _after_check(followed, choose)
+        workspace = followed.monitor.workspace
+        said = await asyncio.to_thread(repair.stamp, workspace, target, None, force=argument.force)
+        self._messages.log(said)
+        await asyncio.wrap_future(followed.monitor.check())
+        await self._documents.caught_up()
+
+    async def trust(self, followed: Followed, argument: CommandArgument) -> None:
+        """Approves the workspace's commands and automatic runs, if the user agrees."""
+        targets = await _after_check(followed, lambda workspace: to_rebuild(workspace, [], "."))
+        root = followed.monitor.workspace.tree.root
+        listing = "; ".join(trust.show_commands(targets))
+        question = f"Let scip-fresh run these in {sanitise(root)}, automatically too? {listing}"
+        if await self._ask(question, "Approve"):
+            trust.approve(root, targets, automatic=True)
+
+    async def _approved(self, root: str, target: Target) -> bool:
+        if trust.approvals(root).allow(target):
+            return True
+        command = trust.show_command(target)
+        question = f"This repository asks to run: {command}\nIt writes {sanitise(target.path)}."
+        if agreed := await self._ask(question, "Run and approve"):
+            trust.approve(root, [target])
+        return agreed
+
+    async def _ask(self, question: str, action: str) -> bool:
+        answer = await self._messages.ask(question, action, MessageType.Warning)
+        advice = f"Not approved. To approve it, run `scip-fresh trust` in a terminal. {question}"
+        if answer is None:
+            self._messages.show(advice, MessageType.Warning)
+        elif not answer:
+            self._messages.log(advice)
+        return bool(answer)
+
+    def _report(self, followed: Followed, failure: repair.Failure, text: str) -> None:
+        root = followed.spelled_root(followed.monitor.workspace.tree.root)
+        error = failure.error
+        if isinstance(error, HandedOffError) and self._messages.can_open():
+            self._messages.open(uri_of(os.path.join(root, error.note)))
+        else:
+            self._messages.show(text, MessageType.Error)
+
+
+async def _after_check(followed: Followed, read: Callable[[Workspace], _Result]) -> _Result:
+    """Reads from the workspace as it is on disk now, off the event loop."""
+
+    def locked() -> _Result:
+        followed.monitor.check().result()
+        workspace = followed.monitor.workspace
+        with workspace.lock:
+            return read(workspace)
+
+    return await asyncio.to_thread(locked)

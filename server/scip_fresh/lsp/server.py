@@ -1,0 +1,148 @@
+"""Wires the protocol's messages to the editor's connection, and runs the process."""
+
+import gc
+import logging
+import os
+import sys
+import threading
+import time
+from typing import Any, NoReturn
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from scip_fresh import __version__
+from scip_fresh.host.processes import is_running
+from scip_fresh.host.uris import uri_of
+from scip_fresh.lsp import protocol
+from scip_fresh.lsp.editor import Command, Editor
+
+_PARENT_PERIOD = 2.0
+
+
+def serve(default_folder: str | None) -> int:
+    """Serves on stdio until the client leaves."""
+    logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
+    # Busy threads hand the interpreter back to the event loop this often.
+    sys.setswitchinterval(0.001)
+    output, sys.stdout = sys.stdout.buffer, sys.stderr  # A plugin's `print` must not reach it.
+    server = create_server(default_folder)
+    gc.freeze()
+    gc.enable()
+    server.start_io(sys.stdin.buffer, output)
+    return 0
+
+
+class _QuietServer(LanguageServer):
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """pygls has logged it. Its default would also show a pop-up."""
+
+
+def create_server(default_folder: str | None = None) -> LanguageServer:
+    """Returns a server. `default_folder` is followed if the client names no folder."""
+    # Whole texts are sent, since pygls counts lines differently from the protocol.
+    full = types.TextDocumentSyncKind.Full
+    server = _QuietServer("scip-fresh", __version__, text_document_sync_kind=full)
+    editor = Editor(server)
+    _handle_lifecycle(server, editor, default_folder)
+    _handle_documents(server, editor)
+
+    @server.feature(protocol.CHECK)
+    async def check(params: object) -> dict[str, object]:
+        return await editor.check(getattr(params, "workspace", None))
+
+    def register(name: str, command: Command) -> None:
+        @server.command(name)
+        async def execute(*arguments: Any) -> None:
+            await editor.execute(command, arguments[0] if arguments else None)
+
+    register(protocol.REINDEX, editor.commands.reindex)
+    register(protocol.STAMP, editor.commands.stamp)
+    register(protocol.TRUST, editor.commands.trust)
+
+    @server.feature(types.WINDOW_WORK_DONE_PROGRESS_CANCEL)
+    def cancel(params: types.WorkDoneProgressCancelParams) -> None:
+        if cancellation := editor.messages.cancellations.get(str(params.token)):
+            cancellation.set()
+
+    return server
+
+
+def _handle_lifecycle(server: LanguageServer, editor: Editor, default_folder: str | None) -> None:
+    shut_down = False
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        encoding = server.workspace.position_encoding
+        editor.documents.encoding = getattr(encoding, "value", encoding) or "utf-16"
+        editor.configure(_section(params.initialization_options))
+        path = params.root_path or default_folder
+        single = params.root_uri or (uri_of(os.path.abspath(path)) if path else "")
+        for uri in [folder.uri for folder in params.workspace_folders or ()] or [single]:
+            if uri:
+                editor.open_folder(uri)
+        # In a container the editor's process id means nothing.
+        if params.process_id and is_running(params.process_id):
+            threading.Thread(target=_leave_with, args=(params.process_id,), daemon=True).start()
+
+    @server.feature(types.INITIALIZED)
+    def initialized(params: types.InitializedParams) -> None:
+        editor.listen()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def configure(params: types.DidChangeConfigurationParams) -> None:
+        if params.settings:
+            editor.configure(_section(params.settings))
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        for folder in params.event.removed:
+            editor.folders.remove(folder.uri)
+        for folder in params.event.added:
+            editor.open_folder(folder.uri)
+        editor.documents.refresh()
+
+    @server.feature(types.SHUTDOWN)
+    async def shutdown(params: None) -> None:
+        nonlocal shut_down
+        shut_down = True
+        await editor.close()
+
+    @server.feature(types.EXIT)
+    def leave(params: None) -> None:
+        os._exit(0 if shut_down else 1)  # No thread may hold the exit up.
+
+
+def _handle_documents(server: LanguageServer, editor: Editor) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        editor.documents.put(params.text_document.uri, params.text_document.text, edited=False)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        for change in params.content_changes[-1:]:
+            editor.documents.put(params.text_document.uri, change.text, edited=True)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        editor.saved(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        editor.documents.close(params.text_document.uri)
+
+    quick_fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)
+    def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+        return editor.code_actions(params)
+
+
+def _section(settings: object) -> object:
+    return settings.get("scipFresh", settings) if isinstance(settings, dict) else None
+
+
+def _leave_with(editor_process: int) -> NoReturn:
+    while is_running(editor_process):
+        time.sleep(_PARENT_PERIOD)
+    os._exit(1)

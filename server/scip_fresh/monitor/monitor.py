@@ -1,0 +1,233 @@
+"""The loop that turns events, requests and timers into numbered reports."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from scip_fresh.model.report import Report
+from scip_fresh.monitor.forced import ForcedFiles
+from scip_fresh.monitor.pacing import Pacing
+from scip_fresh.monitor.tracker import Tracker
+from scip_fresh.monitor.watcher import Event
+from scip_fresh.monitor.watches import Hints
+from scip_fresh.workspace.judgement import Snapshot, failure_snapshot
+from scip_fresh.workspace.session import Workspace
+
+POLLING = "index_health.watcher_polling"
+
+_STORM_EVENTS = 32
+_STORM_QUIET = 0.08
+_STORM_LONGEST = 2.0
+_OVERFLOW_RISK = 1000
+_AUDIT_SLICE = 0.01
+_AUDIT_REPORT_PERIOD = 1.0
+_RESTART_PERIOD = 5.0
+
+_log = logging.getLogger(__name__)
+
+
+class Update(NamedTuple):
+    """One state of the workspace. The revision rises when `busy` or the report changes."""
+
+    revision: int
+    busy: bool
+    report: Report
+    snapshot: Snapshot
+
+
+class Monitor:
+    """Follows one workspace on a thread of its own. Any thread may call its methods."""
+
+    def __init__(self, folder: str, publish: Callable[[Update], None], limit: int | None) -> None:
+        self._folder = folder
+        self._publish = publish
+        self._limit = limit
+        self._inbox: SimpleQueue[Callable[[], None] | list[Event]] = SimpleQueue()
+        self._tracker: Tracker | None = None
+        self._latest: Update | None = None
+        self._asking: list[Future[Update]] = []
+        self._answering: list[Future[Update]] = []
+        self._remarks: dict[str, str] = {}
+        self._running = True
+        self._busy = 0
+        self._auditing = False
+        self._audit_report_at = 0.0
+        self._pacing = Pacing()
+        self._forced = ForcedFiles(lambda: self._inbox.put(self._pacing.doubt))
+        threading.Thread(target=self._run, name="monitor", daemon=True).start()
+
+    @property
+    def workspace(self) -> Workspace:
+        """Returns the workspace, which exists once a check has been answered."""
+        assert self._tracker
+        return self._tracker.workspace
+
+    def check(self) -> Future[Update]:
+        """Rescans. The answer reflects every write that ended before this call."""
+        answer: Future[Update] = Future()
+        answer.set_running_or_notify_cancel()
+        self._inbox.put(lambda: self._asking.append(answer))
+        return answer
+
+    def hint(self, path: str) -> None:
+        """Says that the file at a real, absolute path was just saved."""
+        self._inbox.put([Event(path, False)])
+
+    def remark(self, warning: str, text: str | None) -> None:
+        """Adds a warning to the reports or, with no text, takes it away."""
+
+        def change() -> None:
+            self._remarks.pop(warning, None)
+            self._remarks |= {warning: text} if text else {}
+
+        self._inbox.put(change)
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        """Marks the reports as busy. The first that is not shows the result of the work."""
+        done: Future[Update] = Future()
+
+        def begin() -> None:
+            self._busy += 1
+
+        def end() -> None:
+            self._busy -= 1
+            self._asking.append(done)
+
+        self._inbox.put(begin)
+        try:
+            yield
+        finally:
+            self._inbox.put(end)
+            done.result()
+
+    def stop(self) -> None:
+        """Ends the watching. Checks that were asked for are still answered."""
+        self._inbox.put(lambda: setattr(self, "_running", False))
+
+    def _run(self) -> None:
+        while self._running or self._busy or self._asking or self._answering:
+            try:
+                if self._tracker is None:
+                    self._tracker = Tracker(self._folder, self._deliver)
+                    self._conclude(self._tracker, final=False)
+                self._step(self._tracker)
+            except Exception as error:
+                _log.exception("The monitor failed, and will start again.")
+                self._answering += self._asking
+                self._asking = []
+                self._pacing.doubt()
+                self._announce(failure_snapshot(self._folder, error), final=True)
+                with suppress(Empty):
+                    message = self._inbox.get(timeout=_RESTART_PERIOD)
+                    if callable(message):
+                        message()
+        if self._tracker:
+            self._tracker.stop_watching()
+
+    def _step(self, tracker: Tracker) -> None:
+        due = min([self._pacing.rescan_at, *tracker.rewriting.values()])
+        events = self._receive(0 if self._auditing or self._asking else due - time.monotonic())
+        if len(events) > _STORM_EVENTS and not self._shows_fresh():
+            events += self._outlast_storm()
+        with tracker.workspace.lock:
+            hints = Hints()
+            tracker.translate(events, hints)
+            if events:
+                tracker.apply(hints)
+                if tracker.cannot_watch:
+                    self._pacing.doubt()
+            if "index" in hints.git:
+                self._forced.probe(tracker.workspace.tree.git)
+            if len(events) > _OVERFLOW_RISK:
+                self._pacing.doubt(after=_STORM_QUIET)
+            released = tracker.release(at_once=bool(self._asking))
+            if self._asking or released or time.monotonic() >= self._pacing.rescan_at:
+                self._rescan(tracker, routine=not (self._asking or released))
+            self._conclude(tracker, final=True, urgent=bool(events))
+
+    def _rescan(self, tracker: Tracker, *, routine: bool) -> None:
+        self._answering += self._asking
+        self._asking = []
+        started, before = time.monotonic(), self._latest
+        if self._pacing.should_start_watching() or tracker.root_is_back():
+            if self._pacing.watcher_has_died():
+                # Reading a file whose name is not UTF-8 kills a watcher, so read it first.
+                tracker.rescan()
+                self._conclude(tracker, final=False)
+            tracker.rescan_watched(afresh=True)
+            self._forced.probe(tracker.workspace.tree.git)
+        elif tracker.cannot_watch or not routine:
+            tracker.rescan_known()
+        else:
+            tracker.rescan_watched()
+            self._conclude(tracker, final=False)
+            if (
+                self._inbox.empty()
+                and before
+                and self._latest
+                and self._latest.report != before.report
+            ):
+                tracker.rescan_watched(afresh=True)  # The watcher missed something.
+        if routine:
+            tracker.tidy()
+        self._pacing.rescanned(started, watching=not tracker.cannot_watch)
+
+    def _conclude(self, tracker: Tracker, *, final: bool, urgent: bool = True) -> None:
+        now = time.monotonic()
+        self._auditing = not tracker.workspace.work(now + _AUDIT_SLICE)
+        if self._auditing and not urgent and now < self._audit_report_at:
+            return
+        self._audit_report_at = now + _AUDIT_REPORT_PERIOD
+        snapshot = tracker.workspace.snapshot(tracker.rewriting)
+        remarks = {**snapshot.remarks, **self._remarks}
+        if tracker.cannot_watch:
+            remarks[POLLING] = f"Changes are found by polling, since {tracker.cannot_watch}."
+        self._announce(snapshot._replace(remarks=remarks), final=final and not self._auditing)
+
+    def _announce(self, snapshot: Snapshot, *, final: bool) -> None:
+        report, busy, last = snapshot.report(self._limit), self._busy > 0, self._latest
+        news = not last or (last.busy, last.report) != (busy, report)
+        self._latest = Update((last.revision if last else 0) + news, busy, report, snapshot)
+        if news or (last and last.snapshot.contents() != snapshot.contents()):
+            self._publish(self._latest)
+        while final and self._answering:
+            self._answering.pop().set_result(self._latest)
+
+    def _receive(self, timeout: float) -> list[Event]:
+        """Waits for a message, then takes all that have arrived."""
+        events: list[Event] = []
+        with suppress(Empty):
+            message = self._inbox.get(timeout=max(timeout, 0))
+            while True:
+                if callable(message):
+                    message()
+                else:
+                    events += message
+                message = self._inbox.get_nowait()
+        return events
+
+    def _outlast_storm(self) -> list[Event]:
+        """Gathers a burst, such as a checkout, so that it gives a few reports and not hundreds."""
+        events: list[Event] = []
+        end = time.monotonic() + _STORM_LONGEST
+        while not self._asking and time.monotonic() < end and (more := self._receive(_STORM_QUIET)):
+            events += more
+        return events
+
+    def _shows_fresh(self) -> bool:
+        """A wrong "fresh" must not wait for the end of a burst."""
+        latest = self._latest
+        return bool(latest and all(d.state == "fresh" for d in latest.report.details.values()))
+
+    def _deliver(self, events: list[Event] | None) -> None:
+        self._inbox.put(self._watcher_died if events is None else events)
+
+    def _watcher_died(self) -> None:
+        if self._tracker and not self._pacing.died():
+            self._tracker.stop_watching("the file watcher keeps failing")

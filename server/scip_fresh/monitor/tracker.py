@@ -1,0 +1,186 @@
+"""Applies events and rescans to a workspace, and keeps the right folders watched."""
+
+import os
+import time
+from collections.abc import Callable
+
+from scip_fresh.evidence.memo import save_memo
+from scip_fresh.evidence.paths import ancestors
+from scip_fresh.evidence.tree import Tree, find_root
+from scip_fresh.host.files import is_being_written
+from scip_fresh.model.errors import UsageError
+from scip_fresh.monitor.coverage import GitFolders, evidence_folders, listed_roots
+from scip_fresh.monitor.watcher import Event
+from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
+from scip_fresh.workspace.judges.base import FixedJudge
+from scip_fresh.workspace.judges.stamped import StampedJudge
+from scip_fresh.workspace.session import Workspace
+
+POLL_VARIABLE = "SCIP_FRESH_POLL"
+_WRITER_QUIET = 1.0
+_ROOT_GONE = "the workspace's folder is gone"
+_IGNORE_RULES = {"config", "config.worktree", "exclude", "sparse-checkout"}
+
+
+class Tracker:
+    """The monitor's hands. Only its thread calls this, holding the workspace's lock."""
+
+    def __init__(self, folder: str, deliver: Callable[[list[Event] | None], None]) -> None:
+        self.workspace = Workspace(Tree(find_root(folder)))
+        self.cannot_watch: str | None = None
+        self.rewriting: dict[str, float] = {}
+        """For each index that another program is changing, when to look at it again."""
+        self._folder = folder
+        self._deliver = deliver
+        self._watches: Watches | None = None
+        self._evidence: set[str] = set()
+        self._hold_unfinished()
+
+    def rescan(self) -> None:
+        """Looks at everything again, starting with where the workspace is."""
+        try:
+            root = find_root(self._folder)
+        except UsageError:
+            root = self.workspace.tree.root
+        if root == self.workspace.tree.root:
+            self.workspace.rescan()
+        else:
+            self.workspace = Workspace(Tree(root))
+        self._hold_unfinished()
+
+    def rescan_watched(self, *, afresh: bool = False) -> None:
+        """Rescans, in such a way that every later change raises an event."""
+        if afresh or not self._watches or self._watches.root != self.workspace.tree.root:
+            self.stop_watching()
+            self.cannot_watch = f"{POLL_VARIABLE} is set" if os.environ.get(POLL_VARIABLE) else None
+            if not os.path.isdir(self.workspace.tree.root):
+                self.cannot_watch = _ROOT_GONE
+            if not self.cannot_watch:
+                self._watches = Watches(self.workspace.tree.root, self._deliver)
+                self._cover_everything()
+        self.rescan()
+        self._after_rescan()
+
+    def rescan_known(self) -> None:
+        """Rescans without walking the folders: only new evidence gets new watches."""
+        self.rescan()
+        if self._watches and self._watches.root != self.workspace.tree.root:
+            self.rescan_watched()
+        elif self._watches and self._cover_evidence([], set()):
+            self.rescan()
+
+    def root_is_back(self) -> bool:
+        """Returns whether a workspace that was deleted exists again."""
+        return self.cannot_watch == _ROOT_GONE and os.path.isdir(self.workspace.tree.root)
+
+    def tidy(self) -> None:
+        """Does the housekeeping that can wait for a quiet moment."""
+        if self._watches:
+            self._guarded(self._watches.consolidate)
+        save_memo(self.workspace.tree.digests)
+
+    def stop_watching(self, reason: str | None = None) -> None:
+        """Ends the watchers. With a reason, that is reported as polling."""
+        if self._watches:
+            self._watches.close()
+        self._watches, self.cannot_watch = None, reason
+
+    def translate(self, events: list[Event], hints: Hints) -> None:
+        """Adds events to `hints`."""
+        if self._watches:
+            self._watches.translate(events, hints)
+
+    def apply(self, hints: Hints) -> None:
+        """Brings the workspace up to date with what the hints name, and no more."""
+        workspace, tree = self.workspace, self.workspace.tree
+        if "" in hints.folders:
+            return self.rescan_watched(afresh=True)
+        now = time.monotonic()
+        indexes = set(filter(workspace.is_index, hints.files))
+        for path in indexes & self.rewriting.keys():
+            self.rewriting[path] = now + _WRITER_QUIET
+        self._cover_arrivals(hints)
+        if hints.git & _IGNORE_RULES:
+            workspace.rescan()
+        elif not workspace.update(hints.files - self.rewriting.keys(), hints.folders):
+            if hints.git:
+                self._follow_head(tree)
+            return None
+        for judge in workspace.judges:
+            if isinstance(judge, StampedJudge):
+                self.rewriting.pop(judge.target.path, None)
+            elif judge.target.path in indexes:
+                self.rewriting[judge.target.path] = now + _WRITER_QUIET
+        return self._after_rescan()
+
+    def release(self, *, at_once: bool = False) -> bool:
+        """Lets go of the indexes whose writer has finished. Says if there were any."""
+        now = time.monotonic()
+        due = [path for path, when in self.rewriting.items() if at_once or when <= now]
+        finished = [p for p in due if not is_being_written(self.workspace.tree.absolute(p))]
+        self.rewriting |= dict.fromkeys(due, now + _WRITER_QUIET)
+        for path in finished:
+            del self.rewriting[path]
+        return bool(finished)
+
+    def _hold_unfinished(self) -> None:
+        for judge in self.workspace.judges:
+            path = judge.target.path
+            if isinstance(judge, FixedJudge) and judge.index_digest and path not in self.rewriting:
+                if is_being_written(self.workspace.tree.absolute(path)):
+                    self.rewriting[path] = time.monotonic() + _WRITER_QUIET
+
+    def _after_rescan(self) -> None:
+        # Whatever happened in a folder before its watch was up raised no event.
+        for _ in range(3):
+            if not self._cover_everything():
+                break
+            self.rescan()
+
+    def _cover_everything(self) -> bool:
+        if not self._watches:
+            return False
+        tree = self.workspace.tree
+        self._git = GitFolders(tree)
+        walk = tree.listing.walk(listed_roots(self.workspace))
+        return self._cover_evidence(walk.folders, self._watches.follow(walk.links))
+
+    def _cover_evidence(self, walked: list[str], others: set[str]) -> bool:
+        self._evidence = evidence_folders(self.workspace)
+        return self._add(walked, others | self._evidence)
+
+    def _cover_arrivals(self, hints: Hints) -> None:
+        """Watches new folders and the targets of new links, before their files are read."""
+        if not self._watches:
+            return
+        tree, watches = self.workspace.tree, self._watches
+        links = [path for path in hints.files if os.path.islink(tree.absolute(path))]
+        others = watches.follow(links)
+        tops = [f for f in hints.folders if hints.folders.isdisjoint(ancestors(f))]
+        present = [folder for folder in tops if os.path.isdir(tree.absolute(folder))]
+        real = tree.listing.ignores.kept(folder for folder in present if folder not in links)
+        if len(real) < len(present) or not self._evidence.isdisjoint(real):
+            others |= self._evidence
+        for _ in range(20 if present or others else 0):
+            walk = tree.listing.walk(real)
+            others |= watches.follow(walk.links)
+            if not self._add(walk.folders, others):
+                break
+
+    def _follow_head(self, tree: Tree) -> None:
+        tree.head = tree.git.head()
+        if self._add([], set()):
+            tree.head = tree.git.head()
+
+    def _add(self, walked: list[str], others: set[str]) -> bool:
+        watches, branch = self._watches, self.workspace.tree.head.branch
+        return bool(
+            watches and self._guarded(lambda: watches.add(walked, others, self._git.on(branch)))
+        )
+
+    def _guarded(self, action: Callable[[], bool | None]) -> bool | None:
+        try:
+            return action()
+        except CannotWatchError as error:
+            self.stop_watching(str(error))
+            return None

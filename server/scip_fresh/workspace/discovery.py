@@ -1,0 +1,118 @@
+"""Decides which indexes a workspace has, and what each is called."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scip_fresh.evidence.paths import is_outside, join, names_in, parent, within
+from scip_fresh.evidence.scip.reader import UnreadableIndexError, read_tool
+from scip_fresh.evidence.stamps import Stamp
+from scip_fresh.evidence.tree import Tree
+from scip_fresh.indexing.recipes.catalog import Recipe, recipe_for_tool, recipe_named
+from scip_fresh.indexing.recipes.projects import Project, find_projects
+from scip_fresh.indexing.target import Target
+from scip_fresh.model.names import DEFAULT_INDEX, SCIP_SLICE, SLICE_INDEX
+from scip_fresh.workspace.config import Config
+from scip_fresh.workspace.shelf import Shelf
+
+
+class Plan(NamedTuple):
+    """The indexes to judge, and the projects that have none."""
+
+    targets: list[Target]
+    projects: list[Project]
+    unindexed: list[Project]
+    places: dict[str, str]
+    """Each folder in which an index is found by its extension, with that index's root."""
+
+
+def discover(tree: Tree, config: Config, shelf: Shelf) -> Plan:
+    """Returns the configured, stamped and existing indexes, or `scip` if there are none."""
+    projects = [p for p in find_projects(tree.listing.files) if _is_folder(tree, p.root)]
+    roots = sorted({"", *(project.root for project in projects)})
+    places = {folder: root for root in roots for folder in (root, join(root, ".scip"))}
+    stamps = shelf.latest()
+    targets = {target.path: target for target in config.targets}
+    for path, stamp in stamps.items():
+        sound = not (is_outside(path) or is_outside(stamp.root)) and _is_folder(tree, stamp.root)
+        if sound and not stamp.configured:
+            targets.setdefault(path, Target("", path, stamp.root))
+    for folder, root in places.items():
+        for path in names_in(tree.root, folder):
+            if path.endswith(".scip") and os.path.isfile(tree.absolute(path)):
+                targets.setdefault(path, Target("", path, root))
+    if os.path.lexists(tree.absolute(SCIP_SLICE)):
+        sliced = targets.get(SLICE_INDEX, Target("", SLICE_INDEX))
+        targets[SLICE_INDEX] = sliced._replace(has_slice=True)
+    found = [_with_recipe(tree, t, stamps.get(t.path), projects) for t in targets.values()]
+    unindexed = [p for p in projects if not any(_serves(target, p) for target in found)]
+    return Plan(named(found), projects, unindexed, places)
+
+
+def placeholder(*, expected: bool) -> Target:
+    """Returns the `scip` that is reported missing where there is no index."""
+    return Target("scip", DEFAULT_INDEX, expected=expected)
+
+
+def targets_for(projects: Iterable[Project], existing: list[Target]) -> list[Target]:
+    """Returns a new index for each project. A second language gets a file of its own."""
+    taken = {target.path for target in existing}
+    added = []
+    for project in projects:
+        path = join(project.root, DEFAULT_INDEX)
+        if path in taken:
+            path = join(project.root, f"index.{project.recipe.language}.scip")
+        taken.add(path)
+        added.append(Target("", path, project.root, recipe=project.recipe))
+    return [target for target in named(existing + added) if target.path in {a.path for a in added}]
+
+
+def named(targets: list[Target]) -> list[Target]:
+    """Names the targets that have no name, and puts `scip` first."""
+    names = {target.name for target in targets}
+    paths = {target.path for target in targets if not target.name and target.kind == "scip"}
+    first = next((path for path in (DEFAULT_INDEX, SLICE_INDEX) if path in paths), None)
+    result = []
+    for target in targets:
+        name = target.name or ("scip" if target.path == first and "scip" not in names else "")
+        name = name or (f"./{target.path}" if target.path in names else target.path)
+        result.append(target._replace(name=name))
+    return sorted(result, key=lambda target: (target.name != "scip", target.name))
+
+
+def _with_recipe(
+    tree: Tree, target: Target, stamp: Stamp | None, projects: list[Project]
+) -> Target:
+    if target.recipe or target.command or target.kind != "scip":
+        return target
+    try:
+        tool = read_tool(tree.absolute(target.path))
+    except UnreadableIndexError:
+        return target._replace(recipe=_stamped_recipe(stamp) or _guess(target, projects))
+    return target._replace(recipe=recipe_for_tool(tool.name) or _stamped_recipe(stamp))
+
+
+def _stamped_recipe(stamp: Stamp | None) -> Recipe | None:
+    if stamp and stamp.extent.recipe and not stamp.extent.extensions:
+        return recipe_named(stamp.extent.recipe)
+    return None
+
+
+def _guess(target: Target, projects: list[Project]) -> Recipe | None:
+    """Picks the recipe of an index that is absent or unreadable, from the projects at its root."""
+    here = [project.recipe for project in projects if project.root == target.root]
+    spelled = [r for r in here if target.path.endswith(f".{r.language}.scip")]
+    return next(iter(spelled + here), None)
+
+
+def _serves(target: Target, project: Project) -> bool:
+    above = target.root == project.root or within(target.root, project.root) is not None
+    if target.kind != "scip" or not above:
+        return False
+    if target.recipe:
+        return target.recipe == project.recipe
+    return bool(target.command) or target.has_slice or parent(target.path) == project.root
+
+
+def _is_folder(tree: Tree, path: str) -> bool:
+    return "\0" not in path and os.path.isdir(tree.absolute(path))

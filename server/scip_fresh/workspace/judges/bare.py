@@ -1,0 +1,40 @@
+"""Judges an index that nothing vouches for: it can be proved stale, never fresh."""
+
+from scip_fresh.evidence.running_audit import RunningAudit
+from scip_fresh.evidence.tree import Tree
+from scip_fresh.indexing.stamping import tool_label
+from scip_fresh.indexing.target import Target
+from scip_fresh.model.findings import EVIDENCE, AuditFinding
+from scip_fresh.model.registry import FreshnessRegistry
+from scip_fresh.model.wording import UNVERIFIED, describe_changes
+from scip_fresh.workspace.judgement import Judgement
+from scip_fresh.workspace.judges.base import Judge
+
+
+class BareJudge(Judge):
+    """Holds an index's ranges against the files on disk."""
+
+    audit: RunningAudit
+
+    def __init__(
+        self, tree: Tree, registry: FreshnessRegistry, target: Target, audit: RunningAudit
+    ) -> None:
+        super().__init__(tree, registry, target)
+        self.audit = audit
+
+    def judge(self) -> Judgement:
+        audit = self.audit
+        if audit.fault:
+            return self.broken(audit.fault)
+        changes = dict(audit.changes)
+        clauses = [*describe_changes(changes), "no stamp, so more may have"] if changes else []
+        return self.judgement(
+            self.rule({EVIDENCE: AuditFinding(len(changes), audit.expected())}),
+            *(clauses or [UNVERIFIED]),
+            "" if audit.finished else "the audit is still running",
+        )._replace(
+            changes=changes,
+            versions=audit.versions(),
+            is_source=audit.documents.__contains__,
+            tool=tool_label(audit.index.tool),
+        )

@@ -1,0 +1,106 @@
+"""Judges an index by its stamp."""
+
+import os
+from collections.abc import Collection
+from itertools import chain
+
+from scip_fresh.evidence.comparison import Comparison
+from scip_fresh.evidence.digests import ABSENT, UNREADABLE, digest_set
+from scip_fresh.evidence.paths import within
+from scip_fresh.evidence.stamps import Stamp
+from scip_fresh.evidence.tree import Tree
+from scip_fresh.host.files import relative
+from scip_fresh.indexing.cache import entry_for
+from scip_fresh.indexing.stamping import record_of
+from scip_fresh.indexing.target import Target, scope_of
+from scip_fresh.model.findings import EVIDENCE, Changed, StampFinding
+from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.registry import FreshnessRegistry
+from scip_fresh.model.text import count, some_of
+from scip_fresh.model.wording import describe_changes, describe_distance, wide_causes
+from scip_fresh.workspace.judgement import Judgement
+from scip_fresh.workspace.judges.base import COUNT_UNKNOWN, Judge
+
+_SOURCE_ADDED = Changed("added", "source")
+_INDEXER_CHANGED = Changed("modified", "indexer")
+
+
+class StampedJudge(Judge):
+    """Holds the inputs on disk against the stamp that is tied to the index's bytes."""
+
+    def __init__(
+        self, tree: Tree, registry: FreshnessRegistry, target: Target, stamp: Stamp
+    ) -> None:
+        super().__init__(tree, registry, target)
+        self.stamp = stamp
+        self.scope = scope_of(tree, target, stamp.extent)
+        self.comparison = Comparison(self.scope, record_of(stamp), stamp.inputs_digest)
+
+    def update(self, paths: Collection[str]) -> None:
+        scope = self.comparison.scope
+        environments = [
+            folder
+            for folder in scope.environments
+            if any(within(folder, path) is not None for path in paths)
+        ]
+        self.comparison.update(chain(paths, environments))
+
+    def evidence_files(self) -> Collection[str]:
+        return [*self.stamp.documents, *self.stamp.others, *self.stamp.indexer]
+
+    def judge(self) -> Judgement:
+        stamp, comparison = self.stamp, self.comparison
+        tooling = self._tooling_changes()
+        changes = comparison.changes | dict.fromkeys(tooling, _INDEXER_CHANGED)
+        history = self.history_since(stamp.commit, comparison.record)
+        behind = None
+        if history and comparison.changes and history.brought_any(comparison.changes):
+            behind = history.indexed, history.distance
+        finding = StampFinding(
+            indexed_at=stamp.indexed_at,
+            expected=digest_set(tooling.items(), comparison.inputs_digest),
+            actual=stamp.inputs_digest,
+            sources_indexed=stamp.sources,
+            changed=len(changes),
+            sources_added=list(changes.values()).count(_SOURCE_ADDED),
+            unreadable=len(comparison.unreadable),
+            behind=behind,
+        )
+        kept = self.tree.absolute(entry_for(stamp, comparison.inputs_digest))
+        restorable = bool(changes) and not tooling and os.path.exists(kept)
+        unreadable = sorted(comparison.unreadable)
+        total = len(stamp.documents) + len(stamp.others)
+        return self.judgement(
+            self.rule({EVIDENCE: finding}),
+            describe_distance(behind[1]) if behind else "",
+            *describe_changes(changes),
+            f"cannot read {some_of(unreadable)}" if unreadable else "",
+            "" if changes or unreadable else f"up to date with {count(total, 'file')}",
+            "a kept index can be restored without running the indexer" if restorable else "",
+            "adopted with a stamp, not built here" if stamp.adopted else "",
+        )._replace(
+            changes=changes,
+            versions=dict(comparison.now),
+            warnings=(COUNT_UNKNOWN,) if behind and not behind[1].commits else (),
+            wide_cause="; ".join(wide_causes(changes)) or None,
+            is_source=self._is_source,
+            history=history,
+            stamp=stamp,
+            tool=stamp.tool,
+            indexed_commit=stamp.commit,
+            restorable=restorable,
+        )
+
+    def _is_source(self, path: str) -> bool:
+        return self.comparison.covers(path) and self.comparison.scope.role(path) != "config"
+
+    def _tooling_changes(self) -> dict[str, str]:
+        """Returns the indexer's files that changed, and the configuration if the command did."""
+        changes = {}
+        for path, recorded in self.stamp.indexer.items():
+            # An indexer that is gone from this machine says nothing about the index.
+            if (now := self.tree.digests.of(path)) not in (recorded, ABSENT, UNREADABLE):
+                changes[relative(self.tree.absolute(path), self.tree.root)] = now
+        if not self.target.is_built_as(self.stamp):
+            changes[CONFIG_FILE] = repr((self.target.command, self.target.root))
+        return changes

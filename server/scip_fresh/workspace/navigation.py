@@ -1,0 +1,127 @@
+"""Finds the references in a file whose jump would now land wrong."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from scip_fresh.evidence.digests import read_file
+from scip_fresh.evidence.paths import is_outside, join
+from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.evidence.scip.references import Misleading, ReferenceFinder
+from scip_fresh.host.files import relative
+from scip_fresh.model.wording import state_of
+from scip_fresh.workspace.judgement import Judgement, Snapshot
+
+
+class Buffer(NamedTuple):
+    """The unsaved text of an open file."""
+
+    version: str
+    content: bytes
+
+
+class Jump(NamedTuple):
+    """A misleading reference. Its `target` is a workspace path."""
+
+    index_name: str
+    reference: Misleading
+
+
+def workspace_path(snapshot: Snapshot, absolute: str) -> str | None:
+    """Returns the path by which the indexes know a file, which links may let go by several."""
+    spellings = [relative(os.path.realpath(absolute), snapshot.root)]
+    folder = absolute
+    while folder != (folder := os.path.dirname(folder)):
+        if os.path.realpath(folder) == snapshot.root:
+            spellings.insert(0, relative(absolute, folder))
+            break
+    inside = [path for path in spellings if not is_outside(path)]
+    known = (p for p in inside for j in snapshot.judgements if p in j.changes or j.is_source(p))
+    return next(known, inside[0] if inside else None)
+
+
+class Navigator:
+    """Keeps each index open between questions. One thread uses it at a time."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, tuple[object, IndexFile, ReferenceFinder]] = {}
+
+    def wrong_jumps(
+        self,
+        snapshot: Snapshot,
+        path: str,
+        content: bytes,
+        buffers: Mapping[str, Buffer],
+        limit: int | None = None,
+    ) -> list[Jump]:
+        """Returns the misleading references in `content`, the text of the file at `path`."""
+        jumps: dict[tuple[int, int], Jump] = {}
+        for target, found in snapshot.indexes():
+            usable = target.kind == "scip" and state_of(found.freshness) not in (
+                "missing",
+                "broken",
+            )
+            if usable and found.is_source(path) and (found.changes or buffers):
+                references = []
+                for _ in range(2):  # The file may have been rewritten with the same bytes.
+                    try:
+                        references = self._in_index(
+                            snapshot.root, target.root, found, path, content, buffers, limit
+                        )
+                        break
+                    except UnreadableIndexError:
+                        self._open.pop(found.path, None)
+                for reference in references:
+                    jumps.setdefault((reference.line, reference.start), Jump(found.name, reference))
+        return [jumps[position] for position in sorted(jumps)][:limit]
+
+    def prepare_stale(self, snapshot: Snapshot) -> None:
+        """Opens the indexes that have changed files, so that the first question is quick."""
+        paths = {found.path for found in snapshot.judgements}
+        self._open = {path: opened for path, opened in self._open.items() if path in paths}
+        for target, found in snapshot.indexes():
+            if target.kind == "scip" and found.changes:
+                with suppress(UnreadableIndexError):
+                    self._prepare(snapshot.root, found)
+
+    def _prepare(self, root: str, found: Judgement) -> tuple[IndexFile, ReferenceFinder]:
+        """Locates an index's documents, unless that is done."""
+        absolute = join(root, found.path)
+        version = found.index_digest
+        if found.path not in self._open or self._open[found.path][0] != version:
+            index = IndexFile(absolute)
+            self._open[found.path] = version, index, ReferenceFinder(index)
+        return self._open[found.path][1:]
+
+    def _in_index(
+        self,
+        root: str,
+        index_root: str,
+        found: Judgement,
+        path: str,
+        content: bytes,
+        buffers: Mapping[str, Buffer],
+        limit: int | None,
+    ) -> list[Misleading]:
+        index, finder = self._prepare(root, found)
+        base = join(root, index_root)
+
+        def document_of(file: str) -> str:
+            return relative(join(root, file), base) if index_root else file
+
+        def read(document: str) -> bytes | None:
+            file = join(index_root, document)
+            try:
+                return buffers[file].content if file in buffers else read_file(join(root, file))
+            except OSError:
+                return None
+
+        versions = {file: found.versions.get(file, "") for file in found.changes}
+        versions |= {file: buffer.version for file, buffer in buffers.items()}
+        changed = {document_of(file): version for file, version in versions.items()}
+        changed = {doc: version for doc, version in changed.items() if doc in index.documents}
+        if not changed or document_of(path) not in index.documents:
+            return []
+        references = finder.misleading(document_of(path), content, changed, read, limit)
+        return [found._replace(target=join(index_root, found.target)) for found in references]

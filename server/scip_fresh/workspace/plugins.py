@@ -1,0 +1,37 @@
+"""Loads the built-in checks, and those that other packages add."""
+
+import sys
+from contextlib import redirect_stdout
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+
+from scip_fresh.model.errors import PluginError
+from scip_fresh.model.registry import FreshnessRegistry, default_freshness_registry
+from scip_fresh.model.text import sanitise
+
+GROUP = "scip_fresh.checks"
+
+
+def installed_checks() -> FreshnessRegistry:
+    """Returns the default registry with every plugin loaded. Raises PluginError if one fails."""
+    if failure := _load():
+        raise PluginError(failure)
+    return default_freshness_registry
+
+
+@cache
+def _load() -> str | None:
+    import_module("scip_fresh.checks")
+    for plugin in sorted(entry_points(group=GROUP), key=lambda plugin: plugin.name):
+        try:
+            with redirect_stdout(sys.stderr):
+                plugin.load()
+        except (Exception, SystemExit) as error:
+            package = plugin.dist.name if plugin.dist else plugin.module
+            return sanitise(
+                f'The check plugin "{plugin.name}" failed to load: {type(error).__name__}: '
+                f"{sanitise(str(error), 300)}. Repair or uninstall the package {package}.",
+                1000,
+            )
+    return None

@@ -1,0 +1,196 @@
+"""Re-indexes and stamps: chooses the targets, takes their locks, and swaps the results in."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scip_fresh.evidence.comparison import Comparison
+from scip_fresh.evidence.running_audit import document_paths
+from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.evidence.stamps import Stamp, read_stamp, stamp_path
+from scip_fresh.indexing import cache, store
+from scip_fresh.indexing.adopt import adopt
+from scip_fresh.indexing.build import Build
+from scip_fresh.indexing.guard import guard
+from scip_fresh.indexing.handoff import hand_off
+from scip_fresh.indexing.neighbours import exclude_from_git, update_slice
+from scip_fresh.indexing.runner import Control
+from scip_fresh.indexing.stamping import record_of
+from scip_fresh.indexing.target import Target, recipe_of_language, scope_of
+from scip_fresh.model.errors import CancelledError, UsageError, UserError
+from scip_fresh.model.names import CACHE, STAMPS
+from scip_fresh.model.text import sanitise
+from scip_fresh.model.verdicts import Fresh
+from scip_fresh.workspace.judges.stamped import StampedJudge
+from scip_fresh.workspace.session import Workspace
+
+
+class Failure(NamedTuple):
+    """Why one index was not rebuilt."""
+
+    target: Target
+    error: UserError
+
+
+def reindex(
+    workspace: Workspace, targets: Sequence[Target], control: Control, *, force: bool = False
+) -> list[Failure]:
+    """Rebuilds the targets that are not fresh. One failure does not stop the rest."""
+    failures = []
+    for target in targets:
+        try:
+            if (
+                force
+                or store.has_leftovers(workspace.tree.root, target.path)
+                or needs_work(workspace, target)
+            ):
+                _Repair(workspace, target, control, force).run()
+        except UserError as error:
+            failures.append(Failure(target, error))
+            if isinstance(error, CancelledError):
+                break
+    return failures
+
+
+def needs_work(workspace: Workspace, target: Target) -> bool:
+    """Returns whether the target was anything but fresh at the last look."""
+    with workspace.lock:
+        judge = workspace.judge_of(target)
+        if judge and judge.audit and target.has_slice:
+            workspace.work()
+        return not (judge and isinstance(judge.judge().freshness, Fresh))
+
+
+def stamp(workspace: Workspace, target: Target, revision: str | None, *, force: bool) -> str:
+    """Adopts an existing index and says so. Raises StampRefusedError if the audit objects."""
+    tree = workspace.tree
+    with workspace.lock:
+        adoption = adopt(tree, target, revision, force=force)
+    with store.exclusive(tree.root, target.path, lambda: None) as scratch:
+        store.install(tree.root, scratch, adoption.stamp, None)
+    origin = f"commit {str(adoption.stamp.commit)[:12]}" if revision else "the files as they are"
+    said = f"Stamped {sanitise(target.path)} as built from {origin}."
+    if target.kind == "scip":
+        said += (
+            f" Sources with no document: {adoption.undocumented:,} of {adoption.stamp.sources:,}."
+        )
+    return said
+
+
+def forget(workspace: Workspace, target: Target) -> None:
+    """Drops an index's stamps and kept copies, and leaves the index itself."""
+    with store.exclusive(workspace.tree.root, target.path, lambda: None):
+        for folder in (STAMPS, CACHE):
+            store.forget(workspace.tree.root, folder, target.path)
+
+
+class _Repair:
+    """Makes one index fresh, by the cheapest means."""
+
+    def __init__(self, workspace: Workspace, target: Target, control: Control, force: bool) -> None:
+        self._workspace = workspace
+        self._tree = workspace.tree
+        self._target = target
+        self._control = control
+        self._force = force
+        self._waited = False
+
+    def run(self) -> None:
+        tree, workspace = self._tree, self._workspace
+        guard(tree.root, self._target)
+        if not os.path.isdir(tree.absolute(self._target.root)):
+            root = sanitise(self._target.root)
+            raise UsageError(f'root "{root}" is not a folder. Correct it in the configuration.')
+        with store.exclusive(tree.root, self._target.path, self._wait) as scratch:
+            with workspace.lock:
+                if self._index_changed():
+                    workspace.rescan()
+                if (self._waited or not self._force) and not needs_work(workspace, self._target):
+                    return
+                target = self._buildable(scratch)
+                known = workspace.shelf.latest().get(target.path)
+            build = Build(tree, workspace.lock, target, scratch)
+            result = None if self._force else self._restore(target, build)
+            if result is None:
+                self._control.say(f"Indexing {sanitise(target.name)}.")
+                result = build.run(self._control, known.documents if known else ())
+                cache.keep(tree.root, scratch, result, build.output)
+            self._control.check_cancelled()
+            self._install(target, scratch, result, build.output)
+
+    def _wait(self) -> None:
+        self._control.check_cancelled()
+        if not self._waited:
+            self._control.say(f"Waiting for another re-index of {sanitise(self._target.name)}.")
+        self._waited = True
+
+    def _index_changed(self) -> bool:
+        """Returns whether another process may have repaired the index since the last look."""
+        judge = self._workspace.judge_of(self._target)
+        self._tree.digests.refresh([self._target.path])
+        now = self._tree.digests.of(self._target.path)
+        return self._waited or now != (judge.index_digest if judge else "")
+
+    def _buildable(self, scratch: str) -> Target:
+        """Returns the target with a way to build it, or raises why there is none."""
+        target, path = self._target, self._tree.absolute(self._target.path)
+        ours = target.path.endswith(".scip") or self._workspace.shelf.knows(target.path)
+        documents: dict[str, str] = {}
+        if target.kind == "scip" and not (ours and (target.recipe or target.command)):
+            try:
+                documents = document_paths(IndexFile(path), target.root)
+            except UnreadableIndexError as error:
+                if not ours and os.path.isfile(path) and os.path.getsize(path):
+                    raise UsageError(
+                        f'path "{sanitise(target.path)}" names a file that is not a SCIP index. '
+                        "Choose another path, or delete the file if it may be overwritten."
+                    ) from error
+        if target.recipe or target.command:
+            return target
+        # An unknown tool's index is replaced only by one for the same language.
+        recipe = recipe_of_language(documents)
+        if recipe and (target.root, recipe) in self._workspace.plan.projects:
+            return target._replace(recipe=recipe)
+        raise hand_off(self._tree, target, scratch)
+
+    def _restore(self, target: Target, build: Build) -> Stamp | None:
+        def holds(kept: Stamp) -> bool:
+            if kept.indexer != build.indexer or not target.is_built_as(kept):
+                return False
+            with self._workspace.lock:
+                now = Comparison(scope_of(self._tree, target, kept.extent), record_of(kept))
+            return not (now.changes or now.unreadable)
+
+        judge = self._workspace.judge_of(target)
+        likely = None
+        if isinstance(judge, StampedJudge):
+            likely = cache.entry_for(judge.stamp, judge.comparison.inputs_digest)
+        kept = cache.restore(self._tree.root, target.path, likely, holds, build.output)
+        if kept is None:
+            return None
+        self._control.say(f"Restored {sanitise(target.name)} from the kept indexes.")
+        return kept.model_copy(
+            update={"commit": self._tree.commit, "configured": target.configured}
+        )
+
+    def _install(self, target: Target, scratch: str, result: Stamp, built: str) -> None:
+        tree = self._tree
+        guard(tree.root, target)  # The indexer, or a checkout, may have put a link in the way.
+        with self._workspace.lock:
+            tree.digests.refresh([target.path])
+            on_disk = tree.digests.of(target.path)
+        same_bytes = on_disk == result.index_digest
+        old = read_stamp(tree.absolute(stamp_path(target.path, on_disk)))
+        if same_bytes and isinstance(old, Stamp) and _says_the_same(old, result):
+            result = old
+        else:
+            os.makedirs(os.path.dirname(tree.absolute(target.path)), exist_ok=True)
+            if target.kind == "scip" and exclude_from_git(tree.absolute(target.path)):
+                self._control.say(f"Listed {sanitise(target.path)} in .git/info/exclude.")
+            store.install(tree.root, scratch, result, None if same_bytes else built)
+        if target.has_slice:
+            update_slice(tree.root, scratch, result)
+
+
+def _says_the_same(old: Stamp, new: Stamp) -> bool:
+    return old == new.model_copy(update={"indexed_at": old.indexed_at, "commit": old.commit})
