@@ -44,6 +44,8 @@ class Snapshot:
         self._definitions: dict[tuple[str, bytes], set[tuple[str, Range | None]]] = defaultdict(set)
         self.mentions: dict[Place, set[bytes]] = defaultdict(set)
         self.names: dict[Place, str] = {}
+        self.lines: dict[Place, str] = {}
+        self.defined: set[tuple[str, ...]] = set()
         self.references: dict[Place, set[bytes]] = defaultdict(set)
         for document in self.index.documents:
             self._note(document)
@@ -63,12 +65,14 @@ class Snapshot:
                 line, start, end_line, end = span
                 is_name = line == end_line and start < end
                 if is_definition:
+                    self.defined.add(identity(symbol))
                     for scope in [document] if is_local(symbol) else [document, ""]:
                         self._definitions[scope, symbol].add((document, span if is_name else None))
                 if is_name and (found := source.readings(line, start, end)) and found[0][1].strip():
                     place = (document, *source.editor_position(found[0][0]))
                     self.mentions[place].add(symbol)
                     self.names[place] = found[0][1]
+                    self.lines[place] = source.lines[line]
                     if not is_definition:
                         self.references[place].add(symbol)
 
@@ -141,7 +145,11 @@ def deserves_hint(place: Place, old: Snapshot, new: Snapshot, changed: dict[str,
     for symbol in old.references[place]:
         was = old.landings(document, symbol)
         same = [each for each in new.mentions[place] if identity(each) == identity(symbol)]
-        if not any(target in changed for target, _ in was) or (document in changed and not same):
+        # A symbol is gone once its module is renamed; a reference on an untouched line remains.
+        is_orphan = old.lines[place] == new.lines.get(place) and identity(symbol) not in new.defined
+        if not any(target in changed for target, _ in was):
+            continue
+        if document in changed and not (same or is_orphan):
             continue
         now = {landing for each in same or [symbol] for landing in new.landings(document, each)}
         if not was & now:
@@ -149,9 +157,9 @@ def deserves_hint(place: Place, old: Snapshot, new: Snapshot, changed: dict[str,
     return False
 
 
-def identity(symbol: bytes) -> list[str]:
+def identity(symbol: bytes) -> tuple[str, ...]:
     """Returns a symbol without its package's version and the numbers that indexers deal out."""
-    return [re.sub(r"\d+$", "", step.name) for step in descriptors(symbol)]
+    return tuple(re.sub(r"\d+$", "", step.name) for step in descriptors(symbol))
 
 
 def run(folder: Path, *command: str) -> str:

@@ -1,5 +1,7 @@
 """Odd but legal sources. `python -m tests.scip.odd_sources` indexes them with the real indexers."""
 
+# ruff: noqa: E501
+
 import subprocess
 import tempfile
 from pathlib import Path
@@ -119,6 +121,57 @@ class Box[T]:
 type Alias[K] = Box[K]
 ''',
     "bracketed": "(a) = 1\nfor (b) in (a),: del (b)\ndef f(c):\n    return ( c ) \\\n\n",
+    "quoted": '''import functools
+from dataclasses import dataclass
+from typing import Annotated, Callable, Literal, Optional, overload
+def escaped():
+    "One\\x41two\\tthree fo\\
+ur"
+def joined():
+    "sev" r"en"
+class Base:
+    """Base words."""
+    def run(self, speed: int) -> list[int]:
+        """Runs *fast*, @param speed: <b>much</b> & more.
+
+        Args:
+            x: see :py:class:`Base`
+        Example::
+            >>> example()
+        .. code-block:: python
+        """
+@dataclass
+class Child(Base):
+    size: int
+    def run(self, speed): ...
+    def __str__(self):
+        def inner() -> int: ...
+    @property
+    def v(self) -> int:
+        "Getter words."
+    @v.setter
+    def v(self, new: str) -> None:
+        "Setter prose."
+@functools.wraps(Base.run)
+def wrapped(*a, **k): ...
+def again(a: int) -> int:
+    "Earlier text."
+def again(b: str) -> str:
+    "Later wording."
+def commented(a, b):
+
+    # A note.
+
+    # type: (int, str) -> bool
+    ...
+def kinds(
+    a: Annotated[int, {Base}], b: Literal[0x10, -1], c: (int), /, *d: Optional[ int ],
+    e: Callable[..., None] = lambda: 1, f: tuple[()] = (), **g: int | None,
+) -> (Base): ...
+def sliced(a: Base[Base:], b: Base[Base:Base], c: Base[...], d: not Base, e: Base if a else b): ...
+def unpacked(*a: *tuple[int, ...]) -> Base[*a]: ...
+def literal(a: Literal[1e999], b: Literal[True, None, __debug__], c: [x for x in Base]): ...
+''',
     "newer": 'def f(x):\n    return t"{x}"\ndef g(x):\n    return f"{x["a"]}"\n',
     "no_colon": "class A\n    def f(self): ...\nif x = 1:\n    import os\n",
     "broken": "def good(a):\n    return a\ndef bad(:\nclass\n  x = (1,\ndef after(b): return b\n'''\n",

@@ -54,6 +54,12 @@ class Document:
         """Returns the symbols that have a definition here, far faster than `occurrences`."""
         return [each.symbol for each in self._message.occurrences if each.roles & _DEFINITION]
 
+    def documentation(self, symbol: bytes) -> list[str]:
+        """Returns the Markdown that the indexer recorded for a symbol."""
+        description = self._descriptions.get(symbol)
+        entries = description.documentation if description else ()
+        return [entry.decode("utf-8", "replace") for entry in entries]
+
     def local_name(self, symbol: bytes) -> str:
         """Returns the name of a local symbol, or "" if the indexer did not record it."""
         description = self._descriptions.get(symbol)

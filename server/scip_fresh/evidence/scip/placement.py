@@ -23,7 +23,6 @@ class Placement:
         self._stayed: dict[bytes, bool] = {}
         self._contradicted: dict[Mention, bool] = {}
         self.source = Source(content, outline.tool, outline.position_encoding)
-        self.size = outline.size + len(content)
 
     def definition_stayed(self, symbol: bytes) -> bool:
         """Says whether a jump still lands on one of the symbol's definitions here."""

@@ -3,8 +3,10 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from scip_fresh.evidence.scip.document import Document
+from scip_fresh.evidence.scip.python_quotes import misquoted
 from scip_fresh.evidence.scip.rules import Mismatch
 from scip_fresh.evidence.scip.source import Source
 
@@ -23,12 +25,12 @@ _DECLARATION = re.compile(
 _AFTER_LAST_STATEMENT = re.compile(r"[\s,;)]*+(?:#|\\?$)")
 # scip-python misreads `0else`, and Python warns of it on stderr.
 _NUMBER_THEN_KEYWORD = re.compile(r"\b\d[\w.]{0,40}(?:if|else|or|and|in|is|for|not)\b")
-_LARGEST_PARSED = 1 << 20
+_LARGEST_PARSED = 1 << 18
 
 
 def structure_matches(document: Document, source: Source) -> Iterator[Mismatch]:
-    """Declarations and the ends of bodies are as indexed, if the code is sound."""
-    found = next(_mismatches(document, source), None)
+    """Declarations, quotations and the ends of bodies are as indexed, if the code is sound."""
+    found = next(chain(_mismatches(document, source), misquoted(document, source)), None)
     # The indexer skips at will over code that it cannot parse. Parsing is slow, so it comes last.
     if found and _parses(_code(source.text)):
         yield found
@@ -76,6 +78,7 @@ def _parses(code: str) -> bool:
     try:
         # Newer syntax is left out, so that the answer is the same on every Python.
         ast.parse(code, feature_version=(3, 11))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    # Some releases of Python 3.11 raise SystemError when two threads parse at once.
+    except (SyntaxError, ValueError, RecursionError, MemoryError, SystemError):
         return False
     return True

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from scip_fresh.evidence.scip.cache import Cache
@@ -12,6 +13,9 @@ from scip_fresh.evidence.scip.reader import IndexFile
 from scip_fresh.evidence.scip.symbols import is_local
 
 _MEBIBYTE = 1 << 20
+
+# The defining document, the line that the index has, and whether the file is gone.
+_Jump = tuple[str, int, bool]
 
 
 class Misleading(NamedTuple):
@@ -36,8 +40,11 @@ class _Targets:
             for symbol in outline.references
             if not is_local(symbol) and symbol not in outline.definitions
         }
-        self.examined: set[str] = set()
+        # How many of the documents that ever changed have been looked through.
+        self.examined = 0
         self.defined_in: dict[str, list[bytes]] = {}
+        # For each of those: its version, and each symbol's jump if that now lands wrong.
+        self.verdicts: dict[str, tuple[str, dict[bytes, _Jump | None]]] = {}
 
 
 class ReferenceFinder:
@@ -45,13 +52,11 @@ class ReferenceFinder:
 
     def __init__(self, index: IndexFile) -> None:
         self._index = index
-        # An outline takes some four times the memory of its encoded form.
-        self._outlines = Cache[Outline](4 * _MEBIBYTE, lambda outline: outline.size + 1000)
-        self._placements = Cache[Placement | None](
-            4 * _MEBIBYTE, lambda placement: 1000 + (placement.size if placement else 0)
-        )
+        # Outlines weigh their encoded size, and take a few times that in memory.
+        self._outlines = Cache[Outline](8 * _MEBIBYTE, lambda outline: 1000 + outline.size)
         self._defined = Cache["array[int]"](24 * _MEBIBYTE, lambda hashes: 300 + 8 * len(hashes))
-        self._targets = Cache[_Targets](16, lambda _: 1)
+        self._targets = Cache[_Targets](100_000, lambda targets: 500 + len(targets.wanted))
+        self._ever_changed: dict[str, None] = {}
 
     def misleading(
         self,
@@ -94,32 +99,41 @@ class ReferenceFinder:
         outline: Outline,
         changed: Mapping[str, str],
         read: Callable[[str], bytes | None],
-    ) -> dict[bytes, tuple[str, int, bool]]:
-        """Returns the target, its line and whether it is gone, for each symbol that moved."""
+    ) -> dict[bytes, _Jump]:
+        """Returns the jump of each symbol that has no definition left in place."""
         targets = self._targets.get(document, partial(_Targets, outline))
-        for other in changed.keys() - targets.examined:
+        self._ever_changed.update(dict.fromkeys(changed.keys() - self._ever_changed.keys()))
+        for other in islice(self._ever_changed, targets.examined, None):
             hashes = self._defined.get(other, partial(self._defined_hashes, other))
             if shared := targets.wanted.keys() & hashes:
                 targets.defined_in[other] = [targets.wanted[each] for each in shared]
-            targets.examined.add(other)
-        displaced: dict[bytes, tuple[str, int, bool]] = {}
-        stayed = set()
-        for other in sorted(targets.defined_in.keys() & changed.keys()):
-            definitions = self._outline(other).definitions
-            there = self._placements.get(other, partial(self._place, other, read), changed[other])
-            for symbol in filter(definitions.__contains__, targets.defined_in[other]):
-                if there and there.definition_stayed(symbol):
-                    stayed.add(symbol)
-                else:
-                    displaced.setdefault(symbol, (other, min(definitions[symbol])[0], not there))
-        return {symbol: target for symbol, target in displaced.items() if symbol not in stayed}
+            targets.examined += 1
+        jumps: dict[bytes, _Jump | None] = {}
+        for other in sorted(filter(changed.__contains__, targets.defined_in)):
+            if other not in targets.verdicts or targets.verdicts[other][0] != changed[other]:
+                verdicts = self._judge(other, targets.defined_in[other], read(other))
+                targets.verdicts[other] = changed[other], verdicts
+            for symbol, jump in targets.verdicts[other][1].items():
+                if jump is None or symbol not in jumps:
+                    jumps[symbol] = jump
+        return {symbol: jump for symbol, jump in jumps.items() if jump}
+
+    def _judge(
+        self, document: str, symbols: list[bytes], content: bytes | None
+    ) -> dict[bytes, _Jump | None]:
+        """Returns None for each symbol whose definition stayed in place, else its jump."""
+        outline = self._outline(document)
+        now = None if content is None else Placement(outline, content)
+        return {
+            symbol: None
+            if now and now.definition_stayed(symbol)
+            else (document, min(outline.definitions[symbol])[0], now is None)
+            for symbol in symbols
+            if symbol in outline.definitions
+        }
 
     def _outline(self, document: str) -> Outline:
         return self._outlines.get(document, lambda: Outline(self._index.decode(document)))
-
-    def _place(self, document: str, read: Callable[[str], bytes | None]) -> Placement | None:
-        content = read(document)
-        return None if content is None else Placement(self._outline(document), content)
 
     def _defined_hashes(self, document: str) -> "array[int]":
         copies = self._index.decode(document)
