@@ -68,7 +68,7 @@ def test_edit_diagnostic_quick_fix_fresh(helix, shop, editor_environment):
     helix.wait_until(DIAGNOSTIC_COUNT.search)
 
     helix.press("Space", "a")
-    helix.wait_until(lambda screen: re.search(r"Re-index now\s*$", screen, re.MULTILINE))
+    helix.wait_until(lambda screen: "Re-index now" in screen)
     helix.press("Enter")
 
     helix.wait_until(lambda screen: "cart.ts" in screen and not DIAGNOSTIC_COUNT.search(screen))

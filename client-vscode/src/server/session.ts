@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { CHECK, STATUS, type CommandArgument, type Status } from "../protocol";
 import { SECTION, serverSettings } from "../settings";
-import { showMessage } from "../ui/messages";
+import { ask, tell } from "../ui/messages";
 import { Progress } from "../ui/progress";
 import { provideCodeActions } from "../ui/quickFixes";
 import type { Launch } from "./launch";
@@ -55,8 +55,8 @@ export class Session {
       },
     });
     this.client.onNotification(STATUS, onStatus);
-    this.client.onNotification(lsp.ShowMessageNotification.type, (news) => void showMessage(news));
-    this.client.onRequest(lsp.ShowMessageRequest.type, showMessage);
+    this.client.onNotification(lsp.ShowMessageNotification.type, (news) => void tell(news));
+    this.client.onRequest(lsp.ShowMessageRequest.type, ask);
     this.client.start().catch(giveUp);
   }
 
@@ -73,8 +73,8 @@ export class Session {
       );
     } catch (error) {
       this.client.error(`${command} did not finish.`, error);
-      const message = "scip-fresh could not finish the command. SCIP: Show Log has the details.";
-      void showMessage({ type: lsp.MessageType.Error, message });
+      const message = "scip-fresh could not finish the command.";
+      void tell({ type: lsp.MessageType.Error, message });
     }
   }
 

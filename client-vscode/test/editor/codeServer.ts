@@ -59,7 +59,10 @@ export async function startCodeServer(
       const address = /http:\/\/127\.0\.0\.1:\d+/.exec(chunk.toString());
       if (address) found(address[0]);
     });
-    exited.then(() => failed(new Error(`code-server stopped before it listened: ${errors}`)), failed);
+    exited.then(
+      () => failed(new Error(`code-server stopped before it listened: ${errors}`)),
+      failed,
+    );
   });
   return {
     url,

@@ -46,10 +46,10 @@ scenario("settings apply at once, and a fix can save first", async (project, ope
   project.write(".vscode/settings.json", JSON.stringify(settings));
   await editor.problems("unsaved_changes").waitFor();
 
+  const statusesUntil = await editor.recordStatuses();
   await editor.quickFix("Re-index now (save first)");
   await editor.page.locator(".tab.dirty").waitFor(GONE);
-  await editor.expectStatus("indexing");
-  await editor.expectStatus("fresh");
+  assert.ok((await statusesUntil("fresh")).includes("indexing"));
   await editor.problems().waitFor(GONE);
 });
 
@@ -97,10 +97,10 @@ scenario(
     await editor.statusItem.click();
     await editor.pick("Re-index Now");
     const prompt = await editor.dialog.innerText();
-    assert.ok(prompt.includes(MARKUP) && prompt.includes("command ends here"), prompt);
+    assert.ok(prompt.includes("$(zap) **c**") && prompt.includes("command ends here"), prompt);
     assert.equal(project.has("marker"), false);
 
-    await button(editor.dialog, /^(Approve|Run|Allow|Trust)/).click();
+    await button(editor.dialog, "Run and approve").click();
     await editor.expectStatus("indexing");
     const progress = editor.notifications(/\d+ ?s.*\[a\]\s\(command:b\)/);
     await progress.waitFor();
@@ -116,19 +116,35 @@ scenario(
   },
 );
 
+scenario("automatic re-indexing needs approval, and shows no pop-up", async (project, open) => {
+  project.indexWith("sh", "-c", "echo working; exec tail -f /dev/null", "{output}");
+  project.stampIndex();
+  const settings = { "scipFresh.autoReindex": "onIdle", "scipFresh.autoReindexDelay": 0 };
+  const { editor } = await open({ settings });
+  await editor.expectStatus("fresh");
+  project.prepend("src/cart.ts", "// A cart.\n");
+  await editor.expectStatus("stale (1)");
+  await (await editor.view()).getByText(/approv/i).waitFor();
+
+  await editor.run("SCIP: Approve Workspace Commands");
+  await button(editor.dialog, "Approve").click();
+  await editor.page.locator(".statusbar-item", { hasText: /Re-indexing.*working/ }).waitFor();
+  assert.equal(await editor.notifications().count(), 0);
+  await editor.run("SCIP: Cancel Re-index");
+  await editor.expectStatus("stale (1)");
+});
+
 scenario("a failed re-index says so", async (project, open) => {
   project.indexWith("sh", "-c", "echo out of cheese; exit 1", "{output}");
   const { editor } = await open();
   await editor.expectStatus("missing");
   await editor.run("SCIP: Re-index Now");
-  await button(editor.dialog, /^(Approve|Run|Allow|Trust)/).click();
+  await button(editor.dialog, "Run and approve").click();
   const failure = editor
     .notifications("out of cheese")
     .filter({ has: editor.page.locator(".codicon-error") });
-  await button(failure, /log/i).click();
-  await editor.page
-    .locator(".editor-instance .view-line", { hasText: /^out\sof\scheese/ })
-    .waitFor();
+  await button(failure, "Show Log").click();
+  await editor.page.locator(".output-view .view-line", { hasText: /out\sof\scheese/ }).waitFor();
 });
 
 scenario("a stamp asks first, and odd names show as plain text", async (project, open) => {
@@ -168,11 +184,10 @@ scenario("the worst folder shows, and a crashed server comes back", async (proje
 
   const [pid = NaN, ...more] = server.languageServers();
   assert.deepEqual(more, []);
-  const restarting = editor.expectStatus("restarting");
+  const statusesUntil = await editor.recordStatuses();
   process.kill(pid, "SIGKILL");
   project.prepend("src/cart.ts", "// A cart.\n");
-  await restarting;
-  await editor.expectStatus("stale (1)");
+  assert.deepEqual(await statusesUntil("stale (1)"), ["restarting", "stale (1)"]);
   assert.equal(await editor.notifications().count(), 0);
 });
 

@@ -17,6 +17,26 @@ export class Workbench {
     await this.statusItem.getByText(`SCIP: ${state}`, { exact: true }).waitFor();
   }
 
+  /**
+   * Records each state that the status item takes from now on, however briefly. The function that
+   * is returned waits until the latest is `last`, and returns them all.
+   */
+  async recordStatuses(): Promise<(last: string) => Promise<string[]>> {
+    const record = await this.statusItem.evaluateHandle((item) => {
+      const read = () => item.textContent.replace("SCIP:", "").trim();
+      const states: string[] = [];
+      let current = read();
+      new MutationObserver(() => {
+        if (read() !== current) states.push((current = read()));
+      }).observe(item, { childList: true, characterData: true, subtree: true });
+      return states;
+    });
+    return async (last) => {
+      await this.page.waitForFunction(([all, end]) => all.at(-1) === end, [record, last] as const);
+      return record.jsonValue();
+    };
+  }
+
   /** Hovers over the status item and returns its tooltip. */
   async tooltip(): Promise<Locator> {
     await this.page.mouse.move(0, 0);
@@ -26,10 +46,11 @@ export class Workbench {
     return tooltip;
   }
 
-  /** Opens the SCIP Index view and returns it. */
+  /** Unfolds the SCIP Index view and returns it. */
   async view(): Promise<Locator> {
-    await this.run("Explorer: Focus on SCIP Index View");
-    return this.page.locator(".pane", { has: this.page.locator('h3:text-is("SCIP Index")') });
+    const title = this.page.locator('h3:text-is("SCIP Index")');
+    await title.click();
+    return this.page.locator(".pane", { has: title });
   }
 
   problems(hasText: Text = "scip-fresh"): Locator {

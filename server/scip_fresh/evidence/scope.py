@@ -46,9 +46,10 @@ class Scope:
         own = within(self.bases[0], path)
         if own is not None and self._excluded.lines and self._excluded.matches(own):
             return None
-        if path in self._named:
-            return "config"
         folder, _, name = path.rpartition("/")
+        if path in self._named:
+            is_source = self._wanted.matches(name) and not self._config.matches(name)
+            return "source" if is_source else "config"
         for base in self.bases:
             below = within(base, path)
             if below and self._wanted.matches(below):

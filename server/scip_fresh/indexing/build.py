@@ -1,7 +1,7 @@
 """Builds an index and proves which inputs it was built from."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -43,13 +43,17 @@ class Build:
             self._launch = self._plan()
             self.indexer = identify(tree, self._launch.identity)
 
-    def run(self, control: Control, known_documents: Collection[str]) -> Stamp:
+    def run(self, control: Control, known_documents: Mapping[str, str]) -> Stamp:
         """Runs the indexer, twice if an input was touched meanwhile, and returns the stamp."""
         warning = self._target.recipe.warning if self._target.recipe else ""
         for notice in (*self._launch.notices, *([] if self._target.command else [warning])):
             if notice:
                 control.say(notice)
-        before = self._look(self._target.recipe, known_documents, ())
+        exists = os.path.exists
+        known = {
+            p for p, was in known_documents.items() if not was or exists(self._tree.absolute(p))
+        }
+        before = self._look(self._target.recipe, known, ())
         earlier: set[str] = set()
         while True:
             index = self._index(control)
@@ -133,6 +137,8 @@ def _touched(before: _Inputs, after: _Inputs) -> set[str]:
     for path in {*before.digests, *after.digests}:
         if path in after.scope.environments:
             same = before.digests.get(path) == after.digests.get(path)
+        elif after.digests.get(path) == ABSENT and path not in before.digests:
+            same = False  # A new document with no file: the file came and went during the run.
         else:
             digests = {inputs.digests[path] for inputs in (before, after) if path in inputs.digests}
             same = len(digests) == 1 and before.signatures.get(path) == after.signatures[path]

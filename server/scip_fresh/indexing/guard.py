@@ -16,8 +16,8 @@ _PROJECT_FILES = (*ANY_SOURCE, *ANY_CONFIG, CONFIG_FILE, ".gitignore", ".gitattr
 
 def guard(root: str, target: Target) -> None:
     """Raises UsageError unless the index is a file of its own inside the workspace."""
-    real_path = inside(root, target.path, "path")
     inside(root, target.root, "root")
+    real_path = inside(root, target.path, "path")
     shown = f'path "{sanitise(target.path)}"'
     if not real_path or os.path.isdir(os.path.join(root, real_path)):
         raise UsageError(f"{shown} is a folder. Name the one file that the command writes.")

@@ -48,7 +48,7 @@ def create_server(default_folder: str | None = None) -> LanguageServer:
     _handle_documents(server, editor)
 
     @server.feature(protocol.CHECK)
-    async def check(params: object) -> dict[str, object]:
+    async def check(params: Any) -> dict[str, object]:
         return await editor.check(getattr(params, "workspace", None))
 
     def register(name: str, command: Command) -> None:

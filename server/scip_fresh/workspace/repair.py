@@ -113,7 +113,7 @@ class _Repair:
             result = None if self._force else self._restore(target, build)
             if result is None:
                 self._control.say(f"Indexing {sanitise(target.name)}.")
-                result = build.run(self._control, known.documents if known else ())
+                result = build.run(self._control, known.documents if known else {})
                 cache.keep(tree.root, scratch, result, build.output)
             self._control.check_cancelled()
             self._install(target, scratch, result, build.output)
