@@ -44,6 +44,8 @@ for (const target of values.target ?? [`${process.platform}-${process.arch}`]) {
     allowMissingRepository: true,
   });
 }
+// A second copy of the server in the checkout would be found by searches and indexers.
+rmSync(STAGE, { recursive: true });
 
 /** Returns the licence of each npm package that went into the bundle. Wheels carry their own. */
 function licences(inputs) {

@@ -2,8 +2,9 @@
 
 import type { IndexDetails } from "../protocol";
 import { indexesOf, isBusy, isChecking, type Index, type Snapshot } from "./snapshot";
+import { number } from "./text";
 import { tooltip } from "./tooltip";
-import { STATE_ICONS, stateLabel } from "./wording";
+import { STATE_ICONS } from "./wording";
 
 export interface StatusItem {
   readonly icon: string;
@@ -58,6 +59,11 @@ function headline(snapshot: Snapshot, worst: IndexDetails | undefined): Headline
         alarming: worst.state === "broken",
       };
   }
+}
+
+/** Returns "stale (3)", or the bare state where no changed file is known. */
+function stateLabel({ state, changed }: IndexDetails): string {
+  return state === "stale" && changed > 0 ? `stale (${number(changed)})` : state;
 }
 
 /** Checks come after every index, whatever their state. */

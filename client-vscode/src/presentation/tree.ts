@@ -3,7 +3,7 @@
 import type { Change, CommandArgument } from "../protocol";
 import { indexesOf, isBusy, isChecking, type Index, type Snapshot } from "./snapshot";
 import { plain } from "./text";
-import { changeLabel, moreChanges, provenance, STATE_ICONS, stateLabel } from "./wording";
+import { changeLabel, moreChanges, provenance, STATE_ICONS } from "./wording";
 
 export interface Row {
   readonly id: string;
@@ -51,7 +51,7 @@ function indexRow(index: Index, now: number): Row {
   return {
     id,
     label: plain(index.title),
-    description: plain(`${stateLabel(details)} · ${details.summary}`),
+    description: plain(`${details.state} · ${details.summary}`),
     tooltip: [details.path, details.summary, ...provenance(index, now)].map(plain).join("\n"),
     icon: STATE_ICONS[details.state],
     ...(details.kind !== "check" && {
@@ -79,7 +79,7 @@ function changeRow(parent: string, root: string, change: Change): Row {
 }
 
 /** Text from outside the workspace is never shown, and a name that is not Unicode has no URI. */
-function canOpen({ path, change, role }: Change): boolean {
+function canOpen({ path, change }: Change): boolean {
   const outside = /^(\.\.\/|\/|[a-z]:\/)/i.test(path);
-  return change !== "deleted" && role !== "indexer" && !outside && path.isWellFormed();
+  return change !== "deleted" && !outside && path.isWellFormed();
 }

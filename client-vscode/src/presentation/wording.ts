@@ -12,11 +12,6 @@ export const STATE_ICONS: Record<IndexDetails["state"], string> = {
   broken: "error",
 };
 
-/** Returns "stale (3)", or the bare state where no changed file is known. */
-export function stateLabel({ state, changed }: IndexDetails): string {
-  return state === "stale" && changed > 0 ? `stale (${number(changed)})` : state;
-}
-
 export function changeLabel({ change, role }: Change): string {
   return role === "source" ? change : `${change} (${role})`;
 }

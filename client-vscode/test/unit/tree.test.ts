@@ -11,7 +11,7 @@ test("an index lists its changes, how many were not sent, and its notes", () => 
   ];
   const scip = { state: "stale", changed: 5, changes, notes: ["Polling"] } as const;
   const [row] = tree(running(folder({ scip })), NOW);
-  assert.equal(row?.description, "stale (5) · summary");
+  assert.equal(row?.description, "stale · summary");
   assert.deepEqual(
     row.children?.map(({ label, description }) => [label, description]),
     [
@@ -29,7 +29,7 @@ test("only a file that exists inside the workspace opens, relative to the root",
     modified("../outside.ts"),
     modified("\udc80.ts"),
     { path: "gone.ts", change: "deleted", role: "source" },
-    { path: "bin/indexer", change: "modified", role: "indexer" },
+    { path: "/usr/bin/indexer", change: "modified", role: "indexer" },
   ];
   const [row] = tree(running(folder({ scip: { changes } }, { name: "top/web", root: "top" })), NOW);
   const files = row?.children?.flatMap(({ file }) => file ?? []);
