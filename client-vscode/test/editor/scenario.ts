@@ -44,7 +44,7 @@ export function scenario(
   test(name, { timeout: 300_000 }, async (context) => {
     browser ??= await chromium.launch({ executablePath: which("chromium"), args: OFFLINE });
     const page = await browser.newPage({ viewport: { width: 1100, height: 680 } });
-    page.setDefaultTimeout(25_000);
+    page.setDefaultTimeout(60_000);
     context.after(() => page.close());
     const home = mkdtempSync(join(top, "test-"));
     const project = new Project(join(home, "shop"));

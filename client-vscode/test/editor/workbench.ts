@@ -95,8 +95,15 @@ export class Workbench {
   async quickFix(title: string): Promise<void> {
     await this.page.locator(".editor-instance .view-lines").click();
     await this.page.keyboard.press("Control+Home");
-    await this.page.keyboard.press("Control+.");
     const fix = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    const nothing = this.page.locator(".monaco-editor-overlaymessage");
+    // VS Code's own request, a moment after the cursor moves, cancels one that is still running.
+    for (let attempt = 0; attempt < 5 && !(await fix.isVisible()); attempt += 1) {
+      await this.page.keyboard.press("Escape");
+      await nothing.waitFor({ state: "detached" });
+      await this.page.keyboard.press("Control+.");
+      await fix.or(nothing).first().waitFor();
+    }
     // The menu ignores the pointer until it has moved.
     await fix.hover({ force: true });
     await fix.click();
