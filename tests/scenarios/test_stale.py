@@ -89,6 +89,17 @@ def test_a_package_installed_in_the_virtual_environment(repo):
     repo.expect("digest_mismatch", {".venv": "added config"})
 
 
+def test_a_package_installed_in_the_environment_that_was_active(repo, tmp_path):
+    packages = tmp_path / "env/lib/python3.11/site-packages"
+    packages.mkdir(parents=True)
+    repo.env = {"VIRTUAL_ENV": str(tmp_path / "env")}
+    repo.reindex("--force")
+    repo.env = {}
+    repo.expect("fresh")
+    (packages / "six-1.0.dist-info").mkdir()
+    repo.expect("digest_mismatch", {"../env": "modified config"})
+
+
 def test_an_upgraded_indexer_but_not_another_path(tmp_path, stand_in):
     repo = Repo.create(tmp_path / "repo", {"a.py": "a=1\n", "pyproject.toml": PYPROJECT})
     for folder, version in (("bin", "1"), ("other", "9")):

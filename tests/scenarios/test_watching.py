@@ -117,7 +117,7 @@ async def test_installed_packages(repo):
         packages = repo / ".venv/lib/python3.11/site-packages"
         (packages / "six-1.0.dist-info").mkdir(parents=True)
         await client.shows("digest_mismatch", {".venv": "added config"})
-        (packages / "six-1.0.dist-info").rmdir()
+        shutil.rmtree(repo / ".venv/lib")
         await client.shows("fresh")
 
 

@@ -25,8 +25,13 @@ class Client:
         """What a prompt gets: True to agree, False to decline, None for no such method."""
         self._changed = asyncio.Event()
         self._version = 0
+        converter = self.lsp.protocol._converter
         for plain in (JsonRPCNotification, JsonRPCResponseMessage):
-            self.lsp.protocol._converter.register_structure_hook(plain, lambda o, c: c(**o))
+            converter.register_structure_hook(plain, lambda o, c: c(**o))
+        # lsprotocol takes any code action that has a command for a bare command.
+        converter.register_structure_hook(
+            types.Command | types.CodeAction, lambda o, _: converter.structure(o, types.CodeAction)
+        )
         self._collect("scipFresh/status", self.statuses.append)
         self._collect(types.WINDOW_SHOW_MESSAGE, self.messages.append)
         self._collect(types.WINDOW_LOG_MESSAGE, lambda params: None)

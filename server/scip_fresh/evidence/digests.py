@@ -37,7 +37,10 @@ class Digests:
         """How many bytes were read to learn what the memo on disk does not hold."""
 
     def of(self, path: str) -> str:
-        """Returns the file's digest, `ABSENT` or `UNREADABLE`."""
+        """Returns the file's digest, `ABSENT` or `UNREADABLE`.
+
+        A path that ends in `/` stands for the package list of a Python environment.
+        """
         digest = self.known.get(path)
         if digest is None:
             digest, self.signed[path] = self._read(path)
@@ -95,6 +98,8 @@ class Digests:
             return _NO_SIGNATURE
 
     def _read(self, path: str) -> tuple[str, int]:
+        if path.endswith("/"):
+            return digest_environment(os.path.join(self.root, path)), _NO_SIGNATURE
         try:
             digest, status, racy = _digest_file(os.path.join(self.root, path))
         except OSError as error:
@@ -127,19 +132,21 @@ def digest_set(inputs: Iterable[tuple[str, str]], start: str = "0") -> str:
 
 
 def package_folders(environment: str) -> list[str]:
-    """Returns where a Python virtual environment installs its packages."""
+    """Returns where a Python environment installs its packages."""
     layouts = ("lib/*/site-packages", "Lib/site-packages")
-    return [found for end in layouts for found in glob.glob(f"{glob.escape(environment)}/{end}")]
+    found = (path for layout in layouts for path in glob.glob(layout, root_dir=environment))
+    return [os.path.join(environment, path) for path in found]
 
 
 def digest_environment(environment: str) -> str:
     """Returns the digest of a virtual environment's package list."""
+    folders = package_folders(environment)
     try:
-        names = {name for folder in package_folders(environment) for name in os.listdir(folder)}
+        names = {name for folder in folders for name in os.listdir(folder)}
     except OSError:
         return UNREADABLE
     packages = sorted(n for n in names if n.endswith((".dist-info", ".egg-info", ".egg-link")))
-    return digest_bytes(os.fsencode("\0".join(packages))) if packages else ABSENT
+    return digest_bytes(os.fsencode("\0".join(packages))) if folders else ABSENT
 
 
 def read_file(path: str, limit: int = MAX_TEXT_BYTES) -> bytes:

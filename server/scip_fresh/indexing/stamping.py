@@ -35,7 +35,10 @@ def split(inputs: dict[str, str], documents: Collection[str]) -> Record:
 
 def identify(tree: Tree, files: Iterable[str]) -> dict[str, str]:
     """Returns the digests of an indexer's files. Those in the workspace move with it."""
-    paths = [f if (near := relative(f, tree.root)).startswith("..") else near for f in files]
+    paths = []
+    for file in files:
+        near = relative(file, tree.root) + "/" * file.endswith("/")
+        paths.append(file if near.startswith("..") else near)
     tree.digests.forget(paths)
     digests = {path: tree.digests.of(path) for path in paths}
     return {path: digest for path, digest in digests.items() if digest not in (ABSENT, UNREADABLE)}

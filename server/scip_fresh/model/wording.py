@@ -6,7 +6,7 @@ from typing import assert_never
 
 from scip_fresh.model.findings import Changed, Distance
 from scip_fresh.model.names import CONFIG_FILE
-from scip_fresh.model.report import State
+from scip_fresh.model.report import ChangeKind, State
 from scip_fresh.model.text import count, sanitise, some_of
 from scip_fresh.model.verdicts import (
     CommitsBehind,
@@ -23,6 +23,7 @@ UNVERIFIED = (
     "or stamp it if you know that it matches the files"
 )
 
+_VERBS: dict[ChangeKind, str] = {"modified": "changed", "added": "added", "deleted": "deleted"}
 _DOUBTS = {
     "provenance_unknown": UNVERIFIED,
     "repo_not_a_git_workdir": "its slice names a commit, but HEAD cannot be resolved",
@@ -82,11 +83,10 @@ def describe_distance(distance: Distance) -> str:
 def describe_changes(changes: Mapping[str, Changed]) -> list[str]:
     """Returns one clause for the sources that differ, and one for each wider cause."""
     tally = Counter(changes.values())
-    verbs = {"modified": "changed", "added": "added", "deleted": "deleted"}
     sources = [
-        f"{count(number, 'file')} {verbs[how.change]}"
-        for how, number in sorted(tally.items(), key=lambda item: item[0].change != "modified")
-        if how.role == "source"
+        f"{count(number, 'file')} {verb}"
+        for change, verb in _VERBS.items()
+        if (number := tally[Changed(change, "source")])
     ]
     wide = any(how.role != "source" for how in tally)
     return ([", ".join(sources)] if sources else []) + (wide_causes(changes) if wide else [])

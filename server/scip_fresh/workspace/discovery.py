@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 def discover(tree: Tree, config: Config, shelf: Shelf) -> Plan:
     """Returns the configured, stamped and existing indexes, or `scip` if there are none."""
-    projects = [p for p in find_projects(tree.listing.files) if _is_folder(tree, p.root)]
+    projects = _projects_on_disk(tree)
     roots = sorted({"", *(project.root for project in projects)})
     places = {folder: root for root in roots for folder in (root, join(root, ".scip"))}
     stamps = shelf.latest()
@@ -78,6 +78,18 @@ def named(targets: list[Target]) -> list[Target]:
         name = name or (f"./{target.path}" if target.path in names else target.path)
         result.append(target._replace(name=name))
     return sorted(result, key=lambda target: (target.name != "scip", target.name))
+
+
+def _projects_on_disk(tree: Tree) -> list[Project]:
+    """Git also lists markers that were deleted, or that a sparse checkout leaves out."""
+    files = tree.listing.files
+    while True:
+        projects = find_projects(files)
+        markers = {join(p.root, name) for p in projects for name in p.recipe.markers} & files
+        gone = {marker for marker in markers if not os.path.exists(tree.absolute(marker))}
+        if not gone:
+            return [project for project in projects if _is_folder(tree, project.root)]
+        files = files - gone
 
 
 def _with_recipe(

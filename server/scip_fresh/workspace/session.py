@@ -132,7 +132,9 @@ class Workspace:
         return remarks
 
     def _matters(self, path: str) -> bool:
-        return any(judge.scope.role(path) for judge in self.judges if judge.scope)
+        """A new marker is left unlisted here, since it calls for a rescan."""
+        scopes = [judge.scope for judge in self.judges if judge.scope]
+        return any(scope.role(path) for scope in scopes) and not is_marker(path)
 
     def _reshapes(self, path: str) -> bool:
         """Returns whether a change to this file can change more than its own comparison."""

@@ -4,6 +4,7 @@ import glob
 import os
 import re
 
+from scip_fresh.evidence.digests import package_folders
 from scip_fresh.evidence.paths import join
 from scip_fresh.indexing.recipes.manifests import Table, list_folder, read_text
 from scip_fresh.indexing.recipes.paths import upwards
@@ -29,9 +30,9 @@ def is_environment(folder: str) -> bool:
 def site_files(environment: str, pattern: str) -> list[str]:
     """Returns the absolute paths that match `pattern` in an environment's site-packages."""
     return sorted(
-        os.path.join(environment, path)
-        for site in ("lib/*/site-packages", "Lib/site-packages")
-        for path in glob.glob(f"{site}/{pattern}", root_dir=environment)
+        os.path.join(site, path)
+        for site in package_folders(environment)
+        for path in glob.glob(pattern, root_dir=site)
     )
 
 

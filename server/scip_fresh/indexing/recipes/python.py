@@ -30,7 +30,9 @@ def python(site: Site) -> Variant:
         # Left to itself scip-python asks pip, and an environment made by uv has no pip.
         return Variant(arguments, env, {listing: json.dumps(installed_packages(environment))})
     if shutil.which("pip3") or shutil.which("pip"):
-        return Variant(version, env)
+        # The indexer asks pip, so the active environment's packages shape the index.
+        active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
+        return Variant(version, env, identity=(f"{os.path.abspath(active)}/",) if active else ())
     notice = "Found no virtual environment and no pip, so other packages' symbols go unnamed."
     return Variant(arguments, env, {listing: "[]"}, (notice,))
 

@@ -22,7 +22,6 @@ from scip_fresh.workspace.judgement import Judgement
 from scip_fresh.workspace.judges.base import COUNT_UNKNOWN, Judge
 
 _SOURCE_ADDED = Changed("added", "source")
-_INDEXER_CHANGED = Changed("modified", "indexer")
 
 
 class StampedJudge(Judge):
@@ -51,7 +50,12 @@ class StampedJudge(Judge):
     def judge(self) -> Judgement:
         stamp, comparison = self.stamp, self.comparison
         tooling = self._tooling_changes()
-        changes = comparison.changes | dict.fromkeys(tooling, _INDEXER_CHANGED)
+        changes = comparison.changes | {
+            relative(self.tree.absolute(path), self.tree.root): Changed(
+                "modified", "config" if path.endswith("/") else "indexer"
+            )
+            for path in tooling
+        }
         history = self.history_since(stamp.commit, comparison.record)
         behind = None
         if history and comparison.changes and history.brought_any(comparison.changes):
@@ -100,7 +104,7 @@ class StampedJudge(Judge):
         for path, recorded in self.stamp.indexer.items():
             # An indexer that is gone from this machine says nothing about the index.
             if (now := self.tree.digests.of(path)) not in (recorded, ABSENT, UNREADABLE):
-                changes[relative(self.tree.absolute(path), self.tree.root)] = now
+                changes[path] = now
         if not self.target.is_built_as(self.stamp):
             changes[CONFIG_FILE] = repr((self.target.command, self.target.root))
         return changes

@@ -1,0 +1,1 @@
+"""Benchmarks. Timings live here, and never in a test."""

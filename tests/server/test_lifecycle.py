@@ -1,0 +1,67 @@
+"""Folders, requests and the ways that a server ends."""
+
+import json
+import subprocess
+
+import pytest
+from pygls.exceptions import JsonRpcInvalidParams
+
+from tests.support.client import serving
+from tests.support.repos import SCIP_FRESH, outcome_of
+
+
+async def test_several_folders(repo, rig):
+    (repo / "sub").mkdir()
+    async with serving(repo.path, repo / "sub") as client:
+        assert client.status(repo / "sub")["root"] == repo.path.as_uri()
+        client.change_folders(added=[rig.path], removed=[repo.path])
+        rig.write("a.py", "a=2\n")
+        repo.write("b.py", "")
+        await client.shows("digest_mismatch", folder=rig.path)
+        await client.shows("coverage_gap", folder=repo / "sub")
+        assert outcome_of(client.status(repo.path)["report"]) == "fresh"
+        with pytest.raises(JsonRpcInvalidParams):
+            await client.check(workspace=repo.path.as_uri())
+
+
+async def test_a_check_sees_every_earlier_write_and_agrees_with_the_command_line(rig):
+    async with serving(rig.path) as client:
+        for number in range(1, 31):
+            rig.write("a.py", f"a={number % 2}\n")
+            status = await client.check()
+            assert outcome_of(status["report"]) == ("fresh" if number % 2 else "digest_mismatch")
+        assert status == client.status()
+        assert status["report"] == rig.report()
+
+
+async def test_a_bad_configuration_is_shown_and_outlived(rig, stand_in):
+    async with serving(rig.path) as client:
+        rig.write("scip-fresh.toml", "[[index]]\ncomand = 1")
+        status = await client.shows("config_invalid")
+        assert "comand" in status["report"]["details"]["scip"]["summary"]
+        rig.configure(stand_in.index)
+        await client.shows("fresh")
+
+
+@pytest.mark.parametrize(("ending", "code"), [("exit", 1), ("end of input", 0), ("editor dies", 1)])
+def test_endings_without_shutdown(repo, ending, code):
+    def send(**message):
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        server.stdin.flush()
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with (
+        subprocess.Popen(["cat"], **pipes) as editor,
+        subprocess.Popen([*SCIP_FRESH, "server"], **pipes) as server,
+    ):
+        params = {"processId": editor.pid, "rootUri": repo.path.as_uri(), "capabilities": {}}
+        send(id=1, method="initialize", params=params)
+        assert server.stdout.readline().startswith(b"Content-Length")
+        if ending == "exit":
+            send(method="exit")
+        elif ending == "end of input":
+            server.stdin.close()
+        else:
+            editor.communicate()
+        assert server.wait(30) == code
