@@ -5,12 +5,13 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 from scip_fresh.evidence.git import Git
 from scip_fresh.indexing.target import Target
 from scip_fresh.indexing.trust import approvals
-from scip_fresh.model.verdicts import CommitsBehind, Stale
+from scip_fresh.model.verdicts import CommitsBehind, Fresh, Stale
 from scip_fresh.model.wording import state_of
 from scip_fresh.monitor.monitor import Monitor, Update
 
@@ -25,6 +26,14 @@ _LONGEST_BACKOFF = 1800.0
 _log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Pause:
+    """How long an index waits after a run that did not make it fresh."""
+
+    length: float = 0.0
+    end: float = 0.0
+
+
 class Automatic:
     """Decides when. `rebuild` does the work, on this object's thread."""
 
@@ -37,8 +46,9 @@ class Automatic:
         self._latest: Update | None = None
         self._changed_at = 0.0
         self._head_moved = False
-        self._backoffs: dict[str, tuple[float, float]] = {}
-        """For each index that a run left stale: the length of its pause, and the end of it."""
+        self._owed: set[str] = set()
+        """The indexes that were stale when HEAD last moved, and have been since."""
+        self._backoffs: dict[str, _Pause] = {}
         self._running = True
         threading.Thread(target=self._run, name="automatic", daemon=True).start()
 
@@ -56,6 +66,10 @@ class Automatic:
             reasons = [verdict.reason for verdict in verdicts if isinstance(verdict, Stale)]
             self._head_moved = any(isinstance(reason, CommitsBehind) for reason in reasons)
         self._latest, self._changed_at = update, time.monotonic()
+        for target, found in update.snapshot.indexes():
+            if isinstance(found.freshness, Fresh):
+                self._backoffs.pop(target.path, None)
+                self._owed.discard(target.path)
         if self._mode != "off":
             self._wake.set()
 
@@ -88,32 +102,31 @@ class Automatic:
         if now < self._changed_at + quiet:
             return self._changed_at + quiet - now
         stale = _stale(update)
-        self._backoffs = {path: pause for path, pause in self._backoffs.items() if path in stale}
-        self._head_moved &= bool(stale)
-        if not stale or (self._mode == "onHeadChange" and not self._head_moved):
+        if self._head_moved:
+            self._head_moved, self._owed = False, set(stale)
+        if self._mode == "onHeadChange":
+            stale = {path: target for path, target in stale.items() if path in self._owed}
+        if not stale:
             self._monitor.remark(NOT_APPROVED, None)
             return math.inf
         approved = approvals(update.snapshot.root)
         allowed = [t for t in stale.values() if approved.automatic and approved.allow(t)]
         waiting = "Automatic re-indexing waits for approval: run `scip-fresh trust`."
         self._monitor.remark(NOT_APPROVED, waiting if len(allowed) < len(stale) else None)
-        due = [target for target in allowed if self._backoffs.get(target.path, (0, 0))[1] <= now]
+        due = [target for target in allowed if self._backoffs.get(target.path, _Pause()).end <= now]
         if due and not Git(update.snapshot.root).is_midway():
-            self._run_once(due, everything=len(due) == len(stale))
+            self._run_once(due)
         return _RETRY_PERIOD
 
-    def _run_once(self, targets: list[Target], *, everything: bool) -> None:
-        self._head_moved &= not everything
+    def _run_once(self, targets: list[Target]) -> None:
+        # Only a fresh verdict lifts a pause, so a run that fails or never settles cannot loop.
+        pauses = [self._backoffs.setdefault(target.path, _Pause()) for target in targets]
         try:
             self._rebuild(targets)
         finally:
-            # Whether it failed or its inputs keep changing, running again at once would loop.
-            left = _stale(self._monitor.check().result())
-            for path in left.keys() & {target.path for target in targets}:
-                last = self._backoffs.get(path, (_FIRST_BACKOFF / 2, 0))[0]
-                pause = min(2 * last, _LONGEST_BACKOFF)
-                self._backoffs[path] = pause, time.monotonic() + pause
-                self._head_moved = True
+            for pause in pauses:
+                pause.length = min(2 * pause.length or _FIRST_BACKOFF, _LONGEST_BACKOFF)
+                pause.end = time.monotonic() + pause.length
 
 
 def _stale(update: Update) -> dict[str, Target]:
