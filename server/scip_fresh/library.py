@@ -51,7 +51,6 @@ def check_workspace(
     folder: str | os.PathLike[str] = ".", registry: FreshnessRegistry | None = None
 ) -> Report:
     """Returns the report that `scip-fresh check` prints for the workspace that holds `folder`."""
-    from scip_fresh.evidence.tree import Tree, find_root
-    from scip_fresh.workspace.session import Workspace
+    from scip_fresh.workspace.opening import open_sound_workspace
 
-    return Workspace(Tree(find_root(os.fspath(folder))), registry).settled().report()
+    return open_sound_workspace(os.fspath(folder), registry).settled().report()

@@ -52,7 +52,7 @@ def test_a_deletion(repo, put_in_its_place):
 
 
 def test_an_edit_that_keeps_size_and_mtime_when_digests_are_remembered(rig):
-    for number in range(200):
+    for number in range(4100):
         rig.write(f"many/{number}.py", "")
     rig.reindex()
     rig.expect("fresh")

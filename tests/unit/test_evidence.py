@@ -83,7 +83,7 @@ def test_a_file_that_was_just_written_is_read_again(tmp_path):
     seen = set()
     for number in range(100, 300):
         (tmp_path / "a").write_text(str(number))
-        digests.refresh()
+        digests.refresh(["a"])
         seen.add(digests.of("a"))
     assert len(seen) == 200
 

@@ -16,6 +16,7 @@ def main() -> NoReturn:
     """The entry point of `scip-fresh`."""
     # Start-up makes many objects and no garbage. Commands that stay turn collection back on.
     gc.disable()
+    sys.setswitchinterval(0.001)  # A thread that waits on git or on the editor gets its turn soon.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -3,12 +3,17 @@
 import errno
 import glob
 import hashlib
+import marshal
 import os
+import sys
 import time
-from collections.abc import Iterable, Sequence
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from subprocess import Popen
 
-from scip_fresh.host.files import STAT_SEES_EVERY_WRITE, open_regular
+from scip_fresh.evidence import signatures
+from scip_fresh.evidence.signatures import NO_SIGNATURE, sign, signature_of
+from scip_fresh.host.files import STAT_SEES_EVERY_WRITE, open_regular, unnamed_file
 
 ABSENT = ""
 UNREADABLE = "unreadable"
@@ -17,12 +22,10 @@ UNPROVEN = "unproven"
 
 MAX_TEXT_BYTES = 256 << 20
 
-_NO_SIGNATURE = -1  # `hash` never returns this.
 _FINE_TICK_NS = 30_000_000
 _COARSE_TICK_NS = 2_100_000_000
 _CHUNK = 1 << 20
-_BATCH = 256
-_signature_fields = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+_WORTH_A_PROCESS = 4000
 
 
 class Digests:
@@ -32,7 +35,6 @@ class Digests:
         self.root = root
         self.known: dict[str, str] = {}
         self.signed: dict[str, int] = {}
-        """The signatures of `known`, in the same order."""
         self.unsaved = 0
         """How many bytes were read to learn what the memo on disk does not hold."""
 
@@ -53,29 +55,33 @@ class Digests:
             if self.known.pop(path, None) is not None:
                 del self.signed[path]
 
-    def refresh(self, only: Iterable[str] | None = None) -> None:
-        """Forgets every file that may have changed since it was read."""
-        signed = self.signed if only is None else {p: self.signed.get(p, 0) for p in only}
-        paths, before = list(signed), list(signed.values())
-        now = self.signatures(paths)
-        self.forget(
-            path
-            for path, old, new in zip(paths, before, now, strict=True)
-            if old != new or old == _NO_SIGNATURE
-        )
+    def refresh(self, paths: Sequence[str]) -> None:
+        """Forgets those of these files that may have changed since they were read."""
+        self._keep_if_signed(paths, sign([os.path.join(self.root, path) for path in paths]))
 
-    def signatures(self, paths: Sequence[str]) -> list[int]:
-        """Returns a number for each file that changes whenever the file is written."""
-        result: list[int] = []
-        absolute = os.path.join(self.root, "").__add__
-        for first in range(0, len(paths), _BATCH):
-            batch = paths[first : first + _BATCH]
-            try:
-                stats = list(map(os.stat, map(absolute, batch)))
-                result += map(hash, map(_signature_fields, stats))
-            except (OSError, ValueError):
-                result += map(self._signature, batch)
-        return result
+    @contextmanager
+    def refreshing(self) -> Iterator[None]:
+        """Refreshes every file. For a large tree, that goes on in parallel with the block."""
+        paths = list(self.signed)
+        if len(paths) < _WORTH_A_PROCESS:
+            self.refresh(paths)
+            yield
+            return
+        with unnamed_file() as question, unnamed_file() as answer:
+            question.write(marshal.dumps(paths, 2))
+            question.seek(0)
+            command = [sys.executable, "-I", "-S", signatures.__file__]
+            now = [NO_SIGNATURE] * len(paths)
+            with ExitStack() as running:
+                with suppress(OSError):  # The workspace's folder may be gone.
+                    running.enter_context(
+                        Popen(command, stdin=question, stdout=answer, cwd=self.root)
+                    )
+                yield
+            answer.seek(0)
+            with suppress(EOFError, ValueError):
+                now = marshal.loads(answer.read())
+        self._keep_if_signed(paths, now)
 
     def settled_signatures(self, paths: Iterable[str]) -> dict[str, int]:
         """Returns the signatures, once any further write to these files must change them."""
@@ -84,36 +90,37 @@ class Digests:
             try:
                 status = os.stat(os.path.join(self.root, path))
             except (OSError, ValueError):
-                found[path] = _NO_SIGNATURE
+                found[path] = NO_SIGNATURE
             else:
-                found[path] = hash(_signature_fields(status))
+                found[path] = signature_of(status)
                 wait = max(wait, _racy_for(status))
         time.sleep(min(wait, _COARSE_TICK_NS) / 1e9)
         return found
 
-    def _signature(self, path: str) -> int:
-        try:
-            return hash(_signature_fields(os.stat(os.path.join(self.root, path))))
-        except (OSError, ValueError):
-            return _NO_SIGNATURE
+    def _keep_if_signed(self, paths: Sequence[str], now: list[int]) -> None:
+        before = self.signed.get
+        pairs = zip(paths, now, strict=True)
+        self.forget([path for path, new in pairs if new != before(path) or new == NO_SIGNATURE])
 
     def _read(self, path: str) -> tuple[str, int]:
         if path.endswith("/"):
-            return digest_environment(os.path.join(self.root, path)), _NO_SIGNATURE
+            return digest_environment(os.path.join(self.root, path)), NO_SIGNATURE
         try:
             digest, status, racy = _digest_file(os.path.join(self.root, path))
         except OSError as error:
             gone = isinstance(error, FileNotFoundError) or error.errno == errno.ELOOP
-            return ABSENT if gone else UNREADABLE, _NO_SIGNATURE
+            return ABSENT if gone else UNREADABLE, NO_SIGNATURE
         if racy or not STAT_SEES_EVERY_WRITE:
-            return digest, _NO_SIGNATURE
+            return digest, NO_SIGNATURE
         self.unsaved += status.st_size + 8192  # Opening a file costs about as much as 8 kB.
-        return digest, hash(_signature_fields(status))
+        return digest, signature_of(status)
 
 
-def digest_bytes(content: bytes) -> str:
+def digest_bytes(content: bytes | memoryview) -> str:
     """Returns git's SHA-1 blob id, so that a commit is compared without reading its blobs."""
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+    digest = _blob_digest(len(content))
+    digest.update(content)
+    return digest.hexdigest()
 
 
 def digest_file(path: str) -> str:
@@ -158,12 +165,16 @@ def read_file(path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
         return file.read(status.st_size)
 
 
+def _blob_digest(size: int) -> "hashlib._Hash":
+    return hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
+
+
 def _digest_file(path: str) -> tuple[str, os.stat_result, bool]:
     file, status = open_regular(path)
     with file:
         racy = _racy_for(status) > 0
         left = status.st_size
-        digest = hashlib.sha1(b"blob %d\0" % left, usedforsecurity=False)
+        digest = _blob_digest(left)
         while left and (chunk := file.read(min(left, _CHUNK))):
             digest.update(chunk)
             left -= len(chunk)

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from scip_fresh.host.files import unnamed_file
 from scip_fresh.model.text import sanitise
 
 TIMEOUT = 120.0
@@ -110,7 +111,10 @@ class Git:
         answer = self._run(("ls-files", "-z", "--stage"))
         if isinstance(answer, Unavailable):
             return answer
-        return [os.fsdecode(p) for p in re.findall(rb"\x00160000 [^\t]+\t([^\0]+)", b"\0" + answer)]
+        rows = re.finditer(rb"160000 \w+ \d\t([^\0]+)", answer)
+        return [
+            os.fsdecode(row[1]) for row in rows if not row.start() or not answer[row.start() - 1]
+        ]
 
     def tracked_but_ignored(self) -> str | Unavailable:
         """Returns, as one text, the files that are listed only because they were added."""
@@ -179,26 +183,28 @@ class Git:
         self, arguments: Sequence[str], stdin: str = "", success: tuple[int, ...] = (0,)
     ) -> bytes | Unavailable:
         try:
-            done = subprocess.run(
-                ["git", "-C", self.folder, "-c", "core.fsmonitor=false", *arguments],
-                input=os.fsencode(stdin),
-                capture_output=True,
-                env=environment_outside_hooks() | _PASSIVE,
-                timeout=TIMEOUT,
-            )
+            with unnamed_file() as output:
+                done = subprocess.run(
+                    ["git", "-C", self.folder, "-c", "core.fsmonitor=false", *arguments],
+                    input=os.fsencode(stdin),
+                    stdout=output,
+                    stderr=subprocess.PIPE,
+                    env=_environment(),
+                    timeout=TIMEOUT,
+                )
+                if done.returncode in success:
+                    output.seek(0)
+                    return output.read()
         except subprocess.TimeoutExpired:
             return Unavailable(f"git did not answer within {TIMEOUT:g} seconds")
         except FileNotFoundError:
             return Unavailable("git is not installed")
         except (OSError, ValueError) as error:
             return Unavailable(sanitise(f"git could not be started: {error}"))
-        if done.returncode in success:
-            return done.stdout
         lines = os.fsdecode(done.stderr).splitlines() or [f"git exited with {done.returncode}"]
         cause = next((line for line in lines if line.startswith("fatal: ")), lines[0])
         return Unavailable(sanitise(cause.removeprefix("fatal: ")))
 
 
-def environment_outside_hooks() -> dict[str, str]:
-    """Returns this process's environment, less what ties git to one repository."""
-    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED} | _PASSIVE

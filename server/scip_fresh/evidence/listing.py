@@ -15,8 +15,7 @@ class Walk(NamedTuple):
 
     folders: list[str]
     files: list[str]
-    """Ignored files are among these."""
-    links: list[str]
+    """Ignored files are among these. Without `with_files`, these are only the links."""
 
 
 class Listing:
@@ -49,31 +48,29 @@ class Listing:
         """Lists those of these new files that are not ignored."""
         self._record(self.ignores.kept(path for path in paths if path not in self.files))
 
-    def walk(self, folders: Iterable[str]) -> Walk:
+    def walk(self, folders: Iterable[str], *, with_files: bool = True) -> Walk:
         """Walks down from folders that are not ignored, asking about one level at a time."""
-        found = Walk([], [], [])
+        found = Walk([], [])
         level = list(folders)
         while level:
             found.folders.extend(level)
-            level = self.ignores.kept([f for folder in level for f in self._scan(folder, found)])
+            below = [sub for folder in level for sub in self._scan(folder, found, with_files)]
+            level = self.ignores.kept(below)
         return found
 
-    def _scan(self, folder: str, found: Walk) -> list[str]:
+    def _scan(self, folder: str, found: Walk, with_files: bool) -> list[str]:
         """Adds a folder's files to `found` and returns its subfolders."""
         subfolders: list[str] = []
         prefix = f"{folder}/" if folder else ""
         try:
             with os.scandir(os.path.join(self._root, folder)) as entries:
                 for entry in entries:
-                    path = prefix + as_git_spells(entry.name)
                     if entry.name == ".git":
                         self.ignores.uses_git.setdefault(folder, True)
                     elif entry.is_dir(follow_symlinks=False):
-                        subfolders.append(path)
-                    else:
-                        found.files.append(path)
-                        if entry.is_symlink():
-                            found.links.append(path)
+                        subfolders.append(prefix + as_git_spells(entry.name))
+                    elif with_files or entry.is_symlink():
+                        found.files.append(prefix + as_git_spells(entry.name))
         except OSError:
             return []
         return subfolders

@@ -98,7 +98,7 @@ def decode_stamp(content: bytes) -> Stamp | BadStamp:
         envelope = json.loads(content)
         if envelope["format"] > FORMAT:
             return BadStamp("stamp_format_newer")
-        checksum = digest_bytes(content.partition(_BODY)[2].rstrip())
+        checksum = digest_bytes(memoryview(content.rstrip())[content.index(_BODY) + len(_BODY) :])
         stamp = Stamp.model_validate(envelope["stamp"])
         maps = (stamp.indexer, stamp.documents, stamp.others, stamp.alternates)
         typed = all(set(map(type, inputs.values())) <= {str} for inputs in maps)

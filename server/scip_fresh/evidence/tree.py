@@ -1,8 +1,9 @@
 """One view of a workspace's files and HEAD, which all of its indexes share."""
 
 import os
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 
 from scip_fresh.evidence.digests import Digests, read_file
 from scip_fresh.evidence.git import Git, Head, Unavailable
@@ -16,7 +17,7 @@ from scip_fresh.model.text import sanitise
 
 
 class Tree:
-    """What is on disk below `root`, as of the last rescan and the events since."""
+    """What is on disk below `root`, as of the last scan and the events since."""
 
     head: Head
     top: str
@@ -27,7 +28,6 @@ class Tree:
         self.root = root
         self.git = Git(root)
         self.digests = Digests(root)
-        self.rescan()
 
     @property
     def commit(self) -> str | None:
@@ -35,15 +35,32 @@ class Tree:
         return None if isinstance(self.head.commit, Unavailable) else self.head.commit
 
     def rescan(self) -> None:
-        """Looks at everything again. Git lists the files while the known ones are checked."""
-        with ThreadPoolExecutor(1) as pool:
-            asked = pool.submit(self.relist)
-            if not self.digests.known:
-                load_memo(self.digests)
-            self.digests.refresh()
-            asked.result()
+        """Looks at everything again."""
+        with self.scanning():
+            pass
 
-    def relist(self) -> None:
+    @contextmanager
+    def scanning(self) -> Iterator[None]:
+        """Rescans in other processes, while the block does what does not need the tree."""
+        failures: list[Exception] = []
+
+        def relist() -> None:
+            try:
+                self._relist()
+            except Exception as error:
+                failures.append(error)
+
+        lister = threading.Thread(target=relist, daemon=True)
+        lister.start()
+        if not self.digests.known:
+            load_memo(self.digests)
+        with self.digests.refreshing():
+            yield
+        lister.join()
+        if failures:
+            raise failures[0]
+
+    def _relist(self) -> None:
         """Asks git again for HEAD and the list of files."""
         top = self.git.top()
         above = "" if isinstance(top, Unavailable) else relative(top, self.root)

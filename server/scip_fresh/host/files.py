@@ -5,6 +5,7 @@ import stat
 import sys
 import time
 from io import FileIO
+from typing import IO
 
 STAT_SEES_EVERY_WRITE = sys.platform != "win32"
 """Windows reports no change time, so there a restored mtime would hide an edit."""
@@ -25,6 +26,18 @@ def open_regular(path: str) -> tuple[FileIO, os.stat_result]:
         raise FileNotFoundError(path)
     descriptor = os.open(path, _READ)
     return FileIO(descriptor), os.fstat(descriptor)
+
+
+def unnamed_file() -> IO[bytes]:
+    """Returns a temporary file for a child's input or output.
+
+    Unlike a pipe, it lets the child run to its end while this process is busy.
+    """
+    if hasattr(os, "memfd_create"):
+        return open(os.memfd_create("scip-fresh"), "r+b", buffering=0)
+    import tempfile
+
+    return tempfile.TemporaryFile(buffering=0)
 
 
 def replace(source: str, destination: str) -> None:

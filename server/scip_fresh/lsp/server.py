@@ -23,8 +23,6 @@ _PARENT_PERIOD = 2.0
 def serve(default_folder: str | None) -> int:
     """Serves on stdio until the client leaves."""
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
-    # Busy threads hand the interpreter back to the event loop this often.
-    sys.setswitchinterval(0.001)
     output, sys.stdout = sys.stdout.buffer, sys.stderr  # A plugin's `print` must not reach it.
     server = create_server(default_folder)
     gc.freeze()

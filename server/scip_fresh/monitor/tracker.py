@@ -14,7 +14,7 @@ from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
 from scip_fresh.workspace.judges.base import FixedJudge
 from scip_fresh.workspace.judges.stamped import StampedJudge
-from scip_fresh.workspace.session import Workspace
+from scip_fresh.workspace.opening import open_workspace
 
 POLL_VARIABLE = "SCIP_FRESH_POLL"
 _WRITER_QUIET = 1.0
@@ -26,7 +26,7 @@ class Tracker:
     """The monitor's hands. Only its thread calls this, holding the workspace's lock."""
 
     def __init__(self, folder: str, deliver: Callable[[list[Event] | None], None]) -> None:
-        self.workspace = Workspace(Tree(find_root(folder)))
+        self.workspace = open_workspace(find_root(folder))
         self.cannot_watch: str | None = None
         self.rewriting: dict[str, float] = {}
         """For each index that another program is changing, when to look at it again."""
@@ -45,7 +45,7 @@ class Tracker:
         if root == self.workspace.tree.root:
             self.workspace.rescan()
         else:
-            self.workspace = Workspace(Tree(root))
+            self.workspace = open_workspace(root)
         self._hold_unfinished()
 
     def rescan_watched(self, *, afresh: bool = False) -> None:
@@ -142,8 +142,8 @@ class Tracker:
             return False
         tree = self.workspace.tree
         self._git = GitFolders(tree)
-        walk = tree.listing.walk(listed_roots(self.workspace))
-        return self._cover_evidence(walk.folders, self._watches.follow(walk.links))
+        walk = tree.listing.walk(listed_roots(self.workspace), with_files=False)
+        return self._cover_evidence(walk.folders, self._watches.follow(walk.files))
 
     def _cover_evidence(self, walked: list[str], others: set[str]) -> bool:
         self._evidence = evidence_folders(self.workspace)
@@ -162,8 +162,8 @@ class Tracker:
         if len(real) < len(present) or not self._evidence.isdisjoint(real):
             others |= self._evidence
         for _ in range(20 if present or others else 0):
-            walk = tree.listing.walk(real)
-            others |= watches.follow(walk.links)
+            walk = tree.listing.walk(real, with_files=False)
+            others |= watches.follow(walk.files)
             if not self._add(walk.folders, others):
                 break
 

@@ -28,13 +28,13 @@ from scip_fresh.workspace.shelf import Shelf
 class Workspace:
     """Judges every index of a workspace from one scan. Threads share it by holding `lock`."""
 
-    def __init__(self, tree: Tree, registry: FreshnessRegistry | None = None) -> None:
+    def __init__(self, tree: Tree, shelf: Shelf, registry: FreshnessRegistry | None) -> None:
         self.tree = tree
         self.lock = threading.RLock()
         self.judges: list[Judge] = []
         self.checks: list[CheckJudge] = []
         self.plan = Plan([], [], [], {})
-        self.shelf = Shelf(tree, None)
+        self.shelf = shelf
         self.fault: UserError | None = None
         """Why nothing can be judged: the configuration is wrong, or a plugin failed to load."""
         self._registry = registry
@@ -99,7 +99,7 @@ class Workspace:
             self.fault, self.judges, self.checks = error, [], []
             return
         self.fault = None
-        self.shelf = Shelf(self.tree, self.shelf)
+        self.shelf = Shelf(self.tree.root, self.tree.digests.of, self.shelf)
         self.plan = discover(self.tree, config, self.shelf)
         self.checks = [
             CheckJudge(self.tree, registry, name, name in config.require)

@@ -1,23 +1,25 @@
 """Finds the stamps of a workspace, and parses each only once."""
 
+import os
+from collections.abc import Callable
+
 from scip_fresh.evidence.paths import names_in
 from scip_fresh.evidence.stamps import BadStamp, Stamp, read_stamp, stamp_key, stamp_path
-from scip_fresh.evidence.tree import Tree
 from scip_fresh.model.names import STAMPS
 
 
 class Shelf:
     """The stamps in `.scip-fresh/` at one moment."""
 
-    def __init__(self, tree: Tree, earlier: "Shelf | None") -> None:
+    def __init__(self, root: str, digest: Callable[[str], str], earlier: "Shelf | None") -> None:
         self._stamps: dict[str, tuple[str, Stamp | BadStamp]] = {}
-        for path in names_in(tree.root, STAMPS):
-            digest = tree.digests.of(path)
+        for path in names_in(root, STAMPS):
+            now = digest(path)
             kept = earlier._stamps.get(path) if earlier else None
-            if kept and kept[0] == digest:
+            if kept and kept[0] == now:
                 self._stamps[path] = kept
-            elif digest:
-                self._stamps[path] = digest, _read(tree, path)
+            elif now:
+                self._stamps[path] = now, _read(root, path)
 
     def of_bytes(self, index_path: str, index_digest: str) -> Stamp | BadStamp | None:
         """Returns the stamp that is tied to these bytes of an index."""
@@ -34,8 +36,8 @@ class Shelf:
         return any(path.startswith(f"{STAMPS}/{stamp_key(index_path)}.") for path in self._stamps)
 
 
-def _read(tree: Tree, path: str) -> Stamp | BadStamp:
-    stamp = read_stamp(tree.absolute(path))
+def _read(root: str, path: str) -> Stamp | BadStamp:
+    stamp = read_stamp(os.path.join(root, path))
     if isinstance(stamp, Stamp) and stamp_path(stamp.path, stamp.index_digest) != path:
         return BadStamp("stamp_unreadable")
     return stamp

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from scip_fresh.cli.opening import open_workspace
+from scip_fresh.workspace.opening import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:
-    report = open_workspace(arguments.folder).settled().report()
+    report = open_sound_workspace(arguments.folder).settled().report()
     from scip_fresh.cli.render import render
 
     print(render(report, as_json=arguments.json, as_markdown=arguments.markdown))

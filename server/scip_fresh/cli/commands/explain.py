@@ -5,7 +5,6 @@ import os
 from argparse import Namespace
 from functools import cache, partial
 
-from scip_fresh.cli.opening import open_workspace
 from scip_fresh.evidence.paths import is_outside
 from scip_fresh.evidence.tree import Tree
 from scip_fresh.host.files import relative
@@ -14,10 +13,11 @@ from scip_fresh.model.text import count, sanitise, split_lines
 from scip_fresh.model.wording import describe_jump, state_of
 from scip_fresh.workspace.judgement import Snapshot
 from scip_fresh.workspace.navigation import Jump, Navigator, workspace_path
+from scip_fresh.workspace.opening import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:
-    workspace = open_workspace(arguments.folder)
+    workspace = open_sound_workspace(arguments.folder)
     tree, snapshot = workspace.tree, workspace.settled()
     given = os.path.abspath(os.path.join(arguments.folder, arguments.file))
     path = workspace_path(snapshot, given)

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from scip_fresh.cli.opening import open_workspace
 from scip_fresh.model.text import sanitise
+from scip_fresh.workspace.opening import open_sound_workspace
 from scip_fresh.workspace.repair import forget
 from scip_fresh.workspace.selection import to_stamp
 
 
 def run(arguments: Namespace) -> int:
-    workspace = open_workspace(arguments.folder)
+    workspace = open_sound_workspace(arguments.folder)
     target = to_stamp(workspace, arguments.name, arguments.folder)
     forget(workspace, target)
     print(f"Forgot the stamp and the kept copies of {sanitise(target.path)}.")

@@ -3,16 +3,16 @@
 import gc
 from argparse import Namespace
 
-from scip_fresh.cli.opening import open_workspace
 from scip_fresh.cli.progress import say_failures, terminal_control
 from scip_fresh.cli.render import render
 from scip_fresh.indexing.handoff import HandedOffError
+from scip_fresh.workspace.opening import open_sound_workspace
 from scip_fresh.workspace.repair import reindex
 from scip_fresh.workspace.selection import to_rebuild
 
 
 def run(arguments: Namespace) -> int:
-    workspace = open_workspace(arguments.folder)
+    workspace = open_sound_workspace(arguments.folder)
     targets = to_rebuild(workspace, arguments.names, arguments.folder)
     gc.freeze()
     gc.enable()

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from scip_fresh.cli.opening import open_workspace
 from scip_fresh.cli.render import render
+from scip_fresh.workspace.opening import open_sound_workspace
 from scip_fresh.workspace.repair import stamp
 from scip_fresh.workspace.selection import to_stamp
 
 
 def run(arguments: Namespace) -> int:
-    workspace = open_workspace(arguments.folder)
+    workspace = open_sound_workspace(arguments.folder)
     target = to_stamp(workspace, arguments.name, arguments.folder)
     print(stamp(workspace, target, arguments.commit, force=arguments.force))
     workspace.rescan()

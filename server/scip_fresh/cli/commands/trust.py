@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from scip_fresh.cli.opening import open_workspace
 from scip_fresh.evidence.tree import find_root
 from scip_fresh.indexing import trust
 from scip_fresh.model.text import sanitise
+from scip_fresh.workspace.opening import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:
@@ -14,7 +14,7 @@ def run(arguments: Namespace) -> int:
         trust.revoke(root)
         print(f"Nothing is approved in {sanitise(root)} now.")
         return 0
-    targets = open_workspace(root).plan.targets
+    targets = open_sound_workspace(root).plan.targets
     trust.approve(root, targets, automatic=True)
     print(f"Approved for editors and for automatic re-indexing in {sanitise(root)}:")
     for line in trust.show_commands(targets):

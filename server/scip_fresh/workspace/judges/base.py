@@ -1,6 +1,6 @@
 """What every judge of an index does, and the judge of one that offers nothing to compare."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from scip_fresh.evidence.comparison import Record
 from scip_fresh.evidence.history import History
@@ -41,7 +41,7 @@ class Judge:
         if self.audit:
             self.audit.update(paths)
 
-    def evidence_files(self) -> Collection[str]:
+    def evidence_files(self) -> Iterable[str]:
         """Returns the files whose content the verdict rests on."""
         return self.audit.documents if self.audit else ()
 

@@ -1,7 +1,7 @@
 """Judges an index by its slice file, and by what the slice cannot know."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from scip_fresh.checks.scip import slice_fault
 from scip_fresh.evidence.commits import files_at, record_at
@@ -53,7 +53,7 @@ class SlicedJudge(Judge):
         if self._comparison:
             self._comparison.update(paths)
 
-    def evidence_files(self) -> Collection[str]:
+    def evidence_files(self) -> Iterable[str]:
         record = self._comparison.record if self._comparison else None
         return [*super().evidence_files(), *(record.others if record else ())]
 

@@ -1,7 +1,7 @@
 """Judges an index by its stamp."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import chain
 
 from scip_fresh.evidence.comparison import Comparison
@@ -44,8 +44,8 @@ class StampedJudge(Judge):
         ]
         self.comparison.update(chain(paths, environments))
 
-    def evidence_files(self) -> Collection[str]:
-        return [*self.stamp.documents, *self.stamp.others, *self.stamp.indexer]
+    def evidence_files(self) -> Iterable[str]:
+        return chain(self.stamp.documents, self.stamp.others, self.stamp.indexer)
 
     def judge(self) -> Judgement:
         stamp, comparison = self.stamp, self.comparison
