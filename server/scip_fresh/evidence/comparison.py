@@ -1,7 +1,8 @@
 """Holds the inputs on disk against a record of them, in full or one file at a time."""
 
 from collections.abc import Iterable, Mapping
-from itertools import filterfalse
+from itertools import compress, filterfalse
+from operator import ne
 from typing import NamedTuple
 
 from scip_fresh.evidence.digests import ABSENT, UNREADABLE, digest_set
@@ -42,7 +43,7 @@ class Comparison:
         """The digest of each changed file."""
         known = scope.tree.digests.known.get
         for inputs in (record.documents, record.others):
-            self.update([path for path, digest in inputs.items() if known(path) != digest])
+            self.update(compress(inputs, map(ne, inputs.values(), map(known, inputs))))
         unrecorded = filterfalse(record.documents.__contains__, scope.candidates())
         self.update(filterfalse(record.others.__contains__, unrecorded))
 

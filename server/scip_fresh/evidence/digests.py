@@ -9,6 +9,8 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import compress
+from operator import ne
 from subprocess import Popen
 
 from scip_fresh.evidence import signatures
@@ -21,6 +23,9 @@ UNPROVEN = "unproven"
 """Stands in a stamp for content that is not known. No file has this digest."""
 
 MAX_TEXT_BYTES = 256 << 20
+
+_UNTRUSTED = 1 << 64
+"""Kept for a digest that must be read again. No signature is equal to it."""
 
 _FINE_TICK_NS = 30_000_000
 _COARSE_TICK_NS = 2_100_000_000
@@ -57,12 +62,13 @@ class Digests:
 
     def refresh(self, paths: Sequence[str]) -> None:
         """Forgets those of these files that may have changed since they were read."""
-        self._keep_if_signed(paths, sign([os.path.join(self.root, path) for path in paths]))
+        before = [self.signed.get(path, _UNTRUSTED) for path in paths]
+        self._keep_if_signed(paths, before, sign([os.path.join(self.root, p) for p in paths]))
 
     @contextmanager
     def refreshing(self) -> Iterator[None]:
         """Refreshes every file. For a large tree, that goes on in parallel with the block."""
-        paths = list(self.signed)
+        paths, before = list(self.signed), list(self.signed.values())
         if len(paths) < _WORTH_A_PROCESS:
             self.refresh(paths)
             yield
@@ -81,7 +87,7 @@ class Digests:
             answer.seek(0)
             with suppress(EOFError, ValueError):
                 now = marshal.loads(answer.read())
-        self._keep_if_signed(paths, now)
+        self._keep_if_signed(paths, before, now)
 
     def settled_signatures(self, paths: Iterable[str]) -> dict[str, int]:
         """Returns the signatures, once any further write to these files must change them."""
@@ -97,21 +103,19 @@ class Digests:
         time.sleep(min(wait, _COARSE_TICK_NS) / 1e9)
         return found
 
-    def _keep_if_signed(self, paths: Sequence[str], now: list[int]) -> None:
-        before = self.signed.get
-        pairs = zip(paths, now, strict=True)
-        self.forget([path for path, new in pairs if new != before(path) or new == NO_SIGNATURE])
+    def _keep_if_signed(self, paths: Sequence[str], before: list[int], now: list[int]) -> None:
+        self.forget(compress(paths, map(ne, before, now)))
 
     def _read(self, path: str) -> tuple[str, int]:
         if path.endswith("/"):
-            return digest_environment(os.path.join(self.root, path)), NO_SIGNATURE
+            return digest_environment(os.path.join(self.root, path)), _UNTRUSTED
         try:
             digest, status, racy = _digest_file(os.path.join(self.root, path))
         except OSError as error:
             gone = isinstance(error, FileNotFoundError) or error.errno == errno.ELOOP
-            return ABSENT if gone else UNREADABLE, NO_SIGNATURE
+            return ABSENT if gone else UNREADABLE, _UNTRUSTED
         if racy or not STAT_SEES_EVERY_WRITE:
-            return digest, NO_SIGNATURE
+            return digest, _UNTRUSTED
         self.unsaved += status.st_size + 8192  # Opening a file costs about as much as 8 kB.
         return digest, signature_of(status)
 

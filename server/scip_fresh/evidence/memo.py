@@ -47,5 +47,5 @@ def save_memo(digests: Digests) -> None:
 
 def _memo_path(root: str) -> str:
     # Signatures and marshal's format both depend on the interpreter.
-    name = f"{digest_bytes(os.fsencode(root))}.{sys.implementation.cache_tag}.1"
+    name = f"{digest_bytes(os.fsencode(root))}.{sys.implementation.cache_tag}.2"
     return os.path.join(user_cache_dir("scip-fresh", appauthor=False), "digests", name)

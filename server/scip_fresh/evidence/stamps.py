@@ -98,7 +98,8 @@ def decode_stamp(content: bytes) -> Stamp | BadStamp:
         envelope = json.loads(content)
         if envelope["format"] > FORMAT:
             return BadStamp("stamp_format_newer")
-        checksum = digest_bytes(memoryview(content.rstrip())[content.index(_BODY) + len(_BODY) :])
+        body = slice(content.index(_BODY) + len(_BODY), content.rindex(b"}") + 1)
+        checksum = digest_bytes(memoryview(content)[body])
         stamp = Stamp.model_validate(envelope["stamp"])
         maps = (stamp.indexer, stamp.documents, stamp.others, stamp.alternates)
         typed = all(set(map(type, inputs.values())) <= {str} for inputs in maps)

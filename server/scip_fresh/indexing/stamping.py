@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
+from itertools import chain
 
 from scip_fresh.evidence.comparison import Record
 from scip_fresh.evidence.digests import ABSENT, UNPROVEN, UNREADABLE, digest_set
@@ -28,7 +29,8 @@ def inputs_now(scope: Scope, documents: Collection[str]) -> dict[str, str]:
 def split(inputs: dict[str, str], documents: Collection[str]) -> Record:
     """Sorts digests into a record. Content that could not be read is not proven."""
     record: tuple[dict[str, str], dict[str, str]] = ({}, {})
-    for path, digest in sorted(inputs.items()):
+    for path in sorted(inputs):
+        digest = inputs[path]
         record[path not in documents][path] = UNPROVEN if digest == UNREADABLE else digest
     return Record(*record, alternates={})
 
@@ -74,7 +76,7 @@ def make_stamp(
         indexed_at=datetime.now(UTC).replace(microsecond=0),
         adopted=indexer is None,
         extent=scope.extent,
-        inputs_digest=digest_set([*record.documents.items(), *record.others.items()]),
+        inputs_digest=digest_set(chain(record.documents.items(), record.others.items())),
         sources=len(record.documents) + other_sources,
         documents=dict(record.documents),
         others=dict(record.others),

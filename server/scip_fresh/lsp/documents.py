@@ -126,7 +126,7 @@ class Documents:
                 diagnostics = self._mark(followed, snapshot, files[uri], buffers)
                 results[uri] = Published(diagnostics, followed)
             if self._wants_hints():
-                self._navigators[followed].prepare_stale(snapshot)
+                self._navigators[followed].prepare(snapshot, [f.path for f in files.values()])
         self.unsaved = unsaved
         return results
 

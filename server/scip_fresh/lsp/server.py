@@ -1,6 +1,5 @@
 """Wires the protocol's messages to the editor's connection, and runs the process."""
 
-import gc
 import logging
 import os
 import sys
@@ -12,6 +11,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from scip_fresh import __version__
+from scip_fresh.host.memory import settle_in
 from scip_fresh.host.processes import is_running
 from scip_fresh.host.uris import uri_of
 from scip_fresh.lsp import protocol
@@ -25,8 +25,7 @@ def serve(default_folder: str | None) -> int:
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
     output, sys.stdout = sys.stdout.buffer, sys.stderr  # A plugin's `print` must not reach it.
     server = create_server(default_folder)
-    gc.freeze()
-    gc.enable()
+    settle_in()
     server.start_io(sys.stdin.buffer, output)
     return 0
 

@@ -148,7 +148,10 @@ class Monitor:
                 self._pacing.doubt(after=_STORM_QUIET)
             released = tracker.release(at_once=bool(self._asking))
             if self._asking or released or time.monotonic() >= self._pacing.rescan_at:
-                self._rescan(tracker, routine=not (self._asking or released))
+                routine = not (self._asking or released)
+                if events and routine:
+                    self._conclude(tracker, final=False)  # What they showed need not wait.
+                self._rescan(tracker, routine=routine)
             self._conclude(tracker, final=True, urgent=bool(events))
 
     def _rescan(self, tracker: Tracker, *, routine: bool) -> None:

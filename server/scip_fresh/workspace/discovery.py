@@ -82,14 +82,16 @@ def named(targets: list[Target]) -> list[Target]:
 
 def _projects_on_disk(tree: Tree) -> list[Project]:
     """Git also lists markers that were deleted, or that a sparse checkout leaves out."""
-    files = tree.listing.files
+    files = tree.listing.under("")
+    listed = tree.listing.files
     while True:
         projects = find_projects(files)
-        markers = {join(p.root, name) for p in projects for name in p.recipe.markers} & files
+        markers = {join(p.root, name) for p in projects for name in p.recipe.markers} & listed
         gone = {marker for marker in markers if not os.path.exists(tree.absolute(marker))}
         if not gone:
             return [project for project in projects if _is_folder(tree, project.root)]
-        files = files - gone
+        listed = listed - gone
+        files = [path for path in files if path in listed]
 
 
 def _with_recipe(

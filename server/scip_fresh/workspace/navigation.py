@@ -1,7 +1,7 @@
 """Finds the references in a file whose jump would now land wrong."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -76,16 +76,16 @@ class Navigator:
                     jumps.setdefault((reference.line, reference.start), Jump(found.name, reference))
         return [jumps[position] for position in sorted(jumps)][:limit]
 
-    def prepare_stale(self, snapshot: Snapshot) -> None:
-        """Opens the indexes that have changed files, so that the first question is quick."""
+    def prepare(self, snapshot: Snapshot, files: Collection[str]) -> None:
+        """Opens the indexes of changed files and of these, so that the first question is quick."""
         paths = {found.path for found in snapshot.judgements}
         self._open = {path: opened for path, opened in self._open.items() if path in paths}
         for target, found in snapshot.indexes():
-            if target.kind == "scip" and found.changes:
+            if target.kind == "scip" and (found.changes or any(map(found.is_source, files))):
                 with suppress(UnreadableIndexError):
-                    self._prepare(snapshot.root, found)
+                    self._opened(snapshot.root, found)
 
-    def _prepare(self, root: str, found: Judgement) -> tuple[IndexFile, ReferenceFinder]:
+    def _opened(self, root: str, found: Judgement) -> tuple[IndexFile, ReferenceFinder]:
         """Locates an index's documents, unless that is done."""
         absolute = join(root, found.path)
         version = found.index_digest
@@ -104,7 +104,7 @@ class Navigator:
         buffers: Mapping[str, Buffer],
         limit: int | None,
     ) -> list[Misleading]:
-        index, finder = self._prepare(root, found)
+        index, finder = self._opened(root, found)
         base = join(root, index_root)
 
         def document_of(file: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scip_fresh.evidence.comparison import Comparison
 from scip_fresh.evidence.running_audit import document_paths
 from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
-from scip_fresh.evidence.stamps import Stamp, read_stamp, stamp_path
+from scip_fresh.evidence.stamps import Stamp, stamp_path
 from scip_fresh.indexing import cache, store
 from scip_fresh.indexing.adopt import adopt
 from scip_fresh.indexing.build import Build
@@ -23,6 +23,7 @@ from scip_fresh.model.text import sanitise
 from scip_fresh.model.verdicts import Fresh
 from scip_fresh.workspace.judges.stamped import StampedJudge
 from scip_fresh.workspace.session import Workspace
+from scip_fresh.workspace.shelf import Shelf
 
 
 class Failure(NamedTuple):
@@ -179,8 +180,10 @@ class _Repair:
         with self._workspace.lock:
             tree.digests.refresh([target.path])
             on_disk = tree.digests.of(target.path)
+            tree.digests.refresh([stamp_path(target.path, on_disk)])
+            shelf = Shelf(tree.root, tree.digests.of, self._workspace.shelf)
         same_bytes = on_disk == result.index_digest
-        old = read_stamp(tree.absolute(stamp_path(target.path, on_disk)))
+        old = shelf.of_bytes(target.path, on_disk)
         if same_bytes and isinstance(old, Stamp) and _says_the_same(old, result):
             result = old
         else:

@@ -1,6 +1,5 @@
 """`scip-fresh watch`."""
 
-import gc
 import sys
 import time
 from argparse import Namespace
@@ -9,6 +8,7 @@ from queue import SimpleQueue
 from scip_fresh.cli.progress import say_failures, terminal_control
 from scip_fresh.cli.render import render
 from scip_fresh.evidence.tree import find_root
+from scip_fresh.host.memory import settle_in
 from scip_fresh.indexing.target import Target
 from scip_fresh.monitor.automatic import Automatic
 from scip_fresh.monitor.monitor import Monitor, Update
@@ -21,8 +21,7 @@ def run(arguments: Namespace) -> int:
     # A fault at the start ends the command. One that comes later is reported, and outlived.
     load_config(find_root(arguments.folder), installed_checks().registered_names())
     output = sys.stdout  # While a plugin runs, `sys.stdout` leads to stderr.
-    gc.freeze()
-    gc.enable()
+    settle_in()
     updates: SimpleQueue[Update] = SimpleQueue()
     monitor = Monitor(arguments.folder, updates.put, limit=None)
 

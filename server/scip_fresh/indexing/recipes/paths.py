@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from posixpath import basename
 
 from scip_fresh.evidence.paths import parent
@@ -49,6 +50,7 @@ def has_name(path: str, names: tuple[str, ...]) -> bool:
     return name in names or f"*{dot}{extension}" in names
 
 
+@cache
 def endings(names: tuple[str, ...]) -> tuple[str, ...]:
     """Returns what the path of a file with one of these names ends with."""
     return tuple(name.removeprefix("*") for name in names)

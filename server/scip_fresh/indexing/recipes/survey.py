@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from posixpath import basename
 from typing import TypeVar, cast
 
-from scip_fresh.evidence.paths import join, parent, under
+from scip_fresh.evidence.paths import join, parent, under, within
 from scip_fresh.evidence.patterns import Patterns
 from scip_fresh.indexing.recipes.catalog import Recipe
 from scip_fresh.indexing.recipes.manifests import list_folder, read_text
@@ -84,6 +84,8 @@ class Survey:
 
     def covers(self, path: str) -> bool:
         """Returns whether `path` is in the project or in a folder that it is known to use."""
+        if within(self.root, path):
+            return True
         return any(f == self.root or f in self.folders for f in upwards(path, self.top))
 
     def is_ordinary_source(self, path: str) -> bool:

@@ -1,6 +1,7 @@
 """Follows a JavaScript or TypeScript project's packages and imports."""
 
 import re
+from collections.abc import Iterable
 
 from scip_fresh.evidence.paths import join, parent
 from scip_fresh.indexing.recipes.links.tsconfig import Alias, aliases, package_name
@@ -11,6 +12,7 @@ from scip_fresh.indexing.recipes.survey import Survey
 _KINDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _LOCAL = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.\.?(?:/|$)|/))(.+)")
 _RENAMED = re.compile(r"workspace:(@?[^@]+)@")
+_EXTENSION = re.compile(r"\.[cm]?[jt]sx?$")
 _IMPORT = re.compile(r"""(?:from|import|require|reference path=)[\s(]*["']([^"'\n]+)["']""")
 
 
@@ -69,15 +71,12 @@ def _use_package(survey: Survey, folder: str) -> None:
 
 
 def _read_imports(survey: Survey, path: str) -> None:
+    folder = parent(path)
     for specifier in set(_IMPORT.findall(survey.peek(path))):
-        survey.once(_use_import, parent(path), specifier)
-
-
-def _use_import(survey: Survey, folder: str, specifier: str) -> None:
-    if specifier.startswith("."):
-        survey.once(_use_module, survey.resolve(folder, specifier))
-    else:
-        survey.once(_use_bare_import, survey.once(_home, folder), specifier)
+        if not specifier.startswith("."):
+            survey.once(_use_bare_import, survey.once(_home, folder), specifier)
+        elif not _is_ordinary(survey, join(folder, specifier)):  # Most are, and cost no more.
+            survey.once(_use_module, survey.resolve(folder, specifier))
 
 
 def _use_bare_import(survey: Survey, home: str, specifier: str) -> None:
@@ -111,13 +110,21 @@ def _try_module(survey: Survey, stem: str) -> None:
 
 def _module_files(survey: Survey, stem: str) -> list[str]:
     """Returns the files that an import may mean, or none if it means an ordinary source."""
-    if "node_modules" in stem.split("/"):
-        return []
+    skipped = "node_modules" in stem.split("/") or _is_ordinary(survey, stem)
+    return [] if skipped else list(_spellings(survey, stem))
+
+
+def _is_ordinary(survey: Survey, stem: str) -> bool:
+    return any(map(survey.is_ordinary_source, _spellings(survey, stem)))
+
+
+def _spellings(survey: Survey, stem: str) -> Iterable[str]:
+    if stem.endswith(".json"):
+        return [stem]
     # TypeScript reads `./a.js` as `./a.ts`.
-    stems = (re.sub(r"\.[cm]?[jt]sx?$", "", stem), join(stem, "index"))
+    stems = (_EXTENSION.sub("", stem), join(stem, "index"))
     suffixes = (*endings(survey.recipe.sources), ".d.ts")
-    tried = [stem] if stem.endswith(".json") else [s + suffix for s in stems for suffix in suffixes]
-    return [] if any(map(survey.is_ordinary_source, tried)) else tried
+    return (start + suffix for start in stems for suffix in suffixes)
 
 
 def _home(survey: Survey, folder: str) -> str:
