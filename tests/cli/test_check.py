@@ -91,3 +91,9 @@ def test_watch_prints_a_report_at_each_change(repo):
         assert "coverage_gap" in reports
         watch.send_signal(signal.SIGINT)
         assert (watch.wait(), watch.stderr.read()) == (0, "")
+
+
+def test_the_exit_code_stands_with_no_stdout(repo):
+    repo.wrapper = ["sh", "-c", 'exec "$@" >&-', "sh"]
+    repo.write("a.py", "a=2\n")
+    repo.run("check", code=1)

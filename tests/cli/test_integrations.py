@@ -86,3 +86,15 @@ def test_bash_completes_commands_and_options(repo):
         ["bash", "-c", script, "bash", *SCIP_FRESH], capture_output=True, env=os.environ
     )
     assert done.stdout.split() == [b"reindex", b"--commit"]
+
+
+def test_a_noisy_plugin_with_a_bad_pattern_spoils_only_its_own_entry(repo, plugin, tmp_path):
+    noisy = shutil.copytree(plugin, tmp_path / "site")
+    (noisy / "changelog_check.py").write_text(
+        "from scip_fresh import register_index_freshness_check as register\n"
+        "register('bad', watch=['\\\\'])(print)\n"
+        "register('noisy', gather=lambda root: print('noise') or {})(print)\n"
+    )
+    repo.env = {"PYTHONPATH": str(noisy)}
+    details = repo.report(code=3)["details"]
+    assert [found["state"] for found in details.values()] == ["fresh", "broken", "broken"]

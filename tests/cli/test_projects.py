@@ -1,6 +1,7 @@
 """Monorepos, kept indexes and the hand-off."""
 
 import os
+import subprocess
 import tomllib
 
 import pytest
@@ -125,3 +126,27 @@ def test_where_nothing_fits_a_note_is_written(tmp_path):
     assert not [piece for piece in ("\x1b", "](", "<i>") if piece in text]
     assert tomllib.loads(text.split("```")[1][4:])["index"][0]["inputs"] == ["*.cob"]
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_an_index_whose_project_is_on_another_branch_is_left_alone(tmp_path, stand_in):
+    repo = monorepo(tmp_path, stand_in, ["app", "new"])
+    repo.reindex()
+    (repo / "new/b.py").unlink()
+    assert states(repo)["new/index.scip"] == "stale"
+    (repo / "new/pyproject.toml").unlink()
+    assert states(repo) == {"app/index.scip": "fresh"}
+    repo.git("restore", ".")
+    assert states(repo) == {"app/index.scip": "fresh", "new/index.scip": "fresh"}
+
+
+def test_a_projects_index_that_lies_in_the_top_dot_scip(tmp_path):
+    files = {
+        f"{name}/{file}": "{}" for name in ("api", "web") for file in ("tsconfig.json", "a.ts")
+    }
+    repo = Repo.create(tmp_path / "repo", files | {".scip/.gitignore": "*"})
+    command = ["scip-typescript", "index", "--output", "../.scip/backend.scip"]
+    subprocess.run(command, cwd=repo / "api", check=True)
+    repo.expect("provenance_unknown", name=".scip/backend.scip")
+    repo.reindex()
+    repo.write("web/a.ts", "let a;")
+    repo.expect("fresh", name=".scip/backend.scip")

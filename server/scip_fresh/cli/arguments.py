@@ -31,7 +31,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     check = command("check", "print the verdicts, why, and the next step")
     reindex = command("reindex", "rebuild the indexes that are not fresh, then report")
-    reindex.add_argument("names", nargs="*", metavar="NAME", help="an index, or a project's folder")
+    _completes_paths(
+        reindex.add_argument("names", nargs="*", metavar="NAME", help="an index, or a project")
+    )
     flag(reindex, "--force", "run the indexer even if the index is fresh or a kept one would do")
     for reporting in (check, reindex):
         formats = reporting.add_mutually_exclusive_group()
@@ -44,7 +46,7 @@ def build_parser() -> argparse.ArgumentParser:
     flag(stamp, "--force", "record it even if the audit disproves it")
 
     explain = command("explain", "list the references in FILE whose jump would now land wrong")
-    vars(explain.add_argument("file", metavar="FILE"))["complete"] = _FILES
+    _completes_paths(explain.add_argument("file", metavar="FILE"))
     flag(explain, "--json", "print them as JSON")
 
     watch = command("watch", "print a report at each change")
@@ -74,12 +76,16 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-_FILES = {"bash": "_shtab_compgen_files", "zsh": "_files", "fish": "(__fish_complete_path)"}
+def _completes_paths(argument: argparse.Action) -> None:
+    paths = {"bash": "_shtab_compgen_files", "zsh": "_files", "fish": "(__fish_complete_path)"}
+    vars(argument)["complete"] = paths
 
 
 def _add_folder(parser: argparse.ArgumentParser, destination: str) -> None:
-    parser.add_argument(
-        "-C", dest=destination, action="append", default=[], metavar="DIR", help="start in DIR"
+    _completes_paths(
+        parser.add_argument(
+            "-C", dest=destination, action="append", default=[], metavar="DIR", help="start in DIR"
+        )
     )
 
 

@@ -17,11 +17,12 @@ def main() -> NoReturn:
     # Start-up makes many objects and no garbage. Commands that stay turn collection back on.
     gc.disable()
     sys.setswitchinterval(0.001)  # A thread that waits on git or on the editor gets its turn soon.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # If closed.
+    streams = [each for each in (sys.stdout, sys.stderr) if isinstance(each, io.TextIOWrapper)]
+    for stream in streams:
+        stream.reconfigure(errors="backslashreplace")
     code = _run(sys.argv[1:])
-    for stream in (sys.stdout, sys.stderr):
+    for stream in streams:
         with suppress(OSError, ValueError):
             stream.flush()
     # Freeing a large workspace takes time, and a watcher's thread must not meet a dying runtime.

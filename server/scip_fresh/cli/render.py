@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 
+from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.report import IndexDetails, Report, State
 from scip_fresh.model.text import markdown_text, sanitise
 
@@ -69,6 +70,8 @@ def _notes(report: Report) -> list[str]:
 
 def _next_steps(report: Report) -> list[str]:
     needy = {name: d for name, d in report.details.items() if d.state != "fresh"}
+    if any(details.path == CONFIG_FILE for details in needy.values()):
+        return []  # A fault of the whole workspace gives its own next step.
     indexes = {name: details for name, details in needy.items() if details.kind != "check"}
     steps = []
     if indexes:

@@ -55,6 +55,10 @@ class Comparison:
             return self.scope.role(path) is not None
         return self.scope.includes(path)
 
+    def is_blind(self) -> bool:
+        """Returns whether the patterns were edited to match none of the recorded inputs."""
+        return not (self.record.documents or any(map(self.covers, self.record.others)))
+
     def update(self, paths: Iterable[str]) -> None:
         """Compares these files again."""
         for path in paths:

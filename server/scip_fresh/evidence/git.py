@@ -54,6 +54,18 @@ class Entry(NamedTuple):
     id: str
 
 
+class Files(NamedTuple):
+    """The files of a work tree."""
+
+    tracked: list[str]
+    untracked: list[str]
+    """Those that are not ignored. A nested repository ends in `/`."""
+    submodules: list[str]
+    """The tracked paths that are repositories, with or without a `.gitmodules`."""
+    links: list[str]
+    """The tracked paths that are links."""
+
+
 class Git:
     """Asks git about the repository that holds `folder`. It takes no lock and runs no hook."""
 
@@ -83,6 +95,13 @@ class Git:
         """Returns the git folder that all work trees share."""
         return self._path("--git-common-dir")
 
+    def ignore_files(self) -> list[str]:
+        """Returns where the repository's and the user's own ignore rules are, or would be."""
+        home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+        users = self._text("config", "--path", f"--default={home}/git/ignore", "core.excludesFile")
+        paths = self._text("rev-parse", "--git-path", "info/exclude"), users
+        return [os.path.realpath(os.path.join(self.folder, p)) for p in paths if isinstance(p, str)]
+
     def is_shallow(self) -> bool:
         """Returns whether the history is known to be cut short."""
         return self._text("rev-parse", "--is-shallow-repository") == "true"
@@ -101,20 +120,21 @@ class Git:
         left, right = answer.split()
         return int(left), int(right)
 
-    def files(self) -> list[str] | Unavailable:
-        """Returns the files that are tracked or not ignored. A nested repository ends in `/`."""
-        answer = self._text("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return answer if isinstance(answer, Unavailable) else answer.split("\0")[:-1]
+    def files(self) -> Files | Unavailable:
+        """Returns the files that are tracked or not ignored."""
+        staged = self._text("ls-files", "-z", "--stage")
+        if isinstance(staged, Unavailable):
+            return staged
+        others = self._text("ls-files", "-z", "--others", "--exclude-standard")
+        if isinstance(others, Unavailable):
+            return others
 
-    def submodules(self) -> list[str] | Unavailable:
-        """Returns the tracked paths that are repositories, with or without a `.gitmodules`."""
-        answer = self._run(("ls-files", "-z", "--stage"))
-        if isinstance(answer, Unavailable):
-            return answer
-        rows = re.finditer(rb"160000 \w+ \d\t([^\0]+)", answer)
-        return [
-            os.fsdecode(row[1]) for row in rows if not row.start() or not answer[row.start() - 1]
-        ]
+        def with_mode(mode: str) -> list[str]:
+            rows = re.finditer(rf"{mode} \w+ \d\t([^\0]+)", staged)
+            return [row[1] for row in rows if not row.start() or staged[row.start() - 1] == "\0"]
+
+        tracked = re.findall(r"\t([^\0]++)", staged)
+        return Files(tracked, others.split("\0")[:-1], with_mode(SUBMODULE), with_mode(SYMLINK))
 
     def tracked_but_ignored(self) -> str | Unavailable:
         """Returns, as one text, the files that are listed only because they were added."""

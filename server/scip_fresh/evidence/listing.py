@@ -28,6 +28,8 @@ class Listing:
         self._root = root
         self.ignores = Ignores(root)
         self.files: set[str] = set()
+        self.possible_links: list[str] = []
+        """The listed files that git does not know to be regular."""
         self._ordered: list[str] = []
         self._outside: dict[str, list[str]] = {}
         self._record(self._list("", may_be_ignored=below_top))
@@ -83,13 +85,15 @@ class Listing:
         git = Git(os.path.join(self._root, folder))
         # A repository above that ignores this whole folder knows nothing about it.
         foreign = may_be_ignored and git.ignored(["."]) != set()
-        submodules = Unavailable("") if foreign else git.submodules()
-        files = submodules if isinstance(submodules, Unavailable) else git.files()
-        self.ignores.uses_git[folder] = not isinstance(files, Unavailable)
-        if isinstance(files, Unavailable) or isinstance(submodules, Unavailable):
-            return self.ignores.kept(self.walk([folder]).files)
+        answer = Unavailable("") if foreign else git.files()
+        self.ignores.uses_git[folder] = not isinstance(answer, Unavailable)
+        if isinstance(answer, Unavailable):
+            return self._list_by_walking(folder)
         prefix = f"{folder}/" if folder else ""
-        nested = {path[:-1] for path in files if path[-1] == "/"}.union(submodules)
+        files = answer.tracked + answer.untracked
+        self.possible_links += [prefix + path for path in answer.links + answer.untracked]
+        nested = {path[:-1] for path in answer.untracked if path[-1] == "/"}
+        nested.update(answer.submodules)
         if nested or prefix:
             files = [prefix + path for path in files if path.rstrip("/") not in nested]
         for path in sorted(nested):
@@ -97,5 +101,10 @@ class Listing:
             if os.path.lexists(f"{place}/.git") and not os.path.islink(place):
                 files += self._list(prefix + path)
             else:
-                files += self.ignores.kept(self.walk([prefix + path]).files)
+                files += self._list_by_walking(prefix + path)
+        return files
+
+    def _list_by_walking(self, folder: str) -> list[str]:
+        files = self.ignores.kept(self.walk([folder]).files)
+        self.possible_links += files
         return files

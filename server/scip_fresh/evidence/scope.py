@@ -1,13 +1,17 @@
 """Decides which files are inputs of an index, and in what role."""
 
+import os
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from scip_fresh.evidence.digests import digest_environment
-from scip_fresh.evidence.paths import ancestors, is_outside, names_in, parent, within
+from scip_fresh.evidence.links import files_behind
+from scip_fresh.evidence.paths import ancestors, is_outside, join, names_in, parent, within
 from scip_fresh.evidence.patterns import Patterns
 from scip_fresh.evidence.stamps import Extent
 from scip_fresh.evidence.tree import Tree
+from scip_fresh.host.files import relative
 from scip_fresh.model.names import SLICES, STATE
 from scip_fresh.model.report import Role
 
@@ -28,27 +32,32 @@ class Rules(NamedTuple):
 class Scope:
     """The inputs of the index at `output`, apart from its documents."""
 
-    def __init__(self, tree: Tree, output: str, root: str, rules: Rules, extent: Extent) -> None:
+    def __init__(
+        self, tree: Tree, output: str, root: str, rules: Rules, extent: Extent, named: list[str]
+    ) -> None:
+        """`named` are the files that the configuration spells out."""
         self.tree = tree
         self.extent = extent
         self.bases = (root, *extent.folders)
         self.environments = frozenset(extent.environments)
         self._output = output
         self._wanted, self._config, self._skipped, self._excluded = map(Patterns, rules)
-        self._named = self.environments.union(extent.files)
+        self._named = self.environments.union(extent.files, named)
         self._beside = frozenset(extent.beside)
         self._above = frozenset(f for base in self.bases for f in ancestors(base, tree.top))
 
     def role(self, path: str) -> Role | None:
         """Returns the role that the patterns give a file, whether or not git ignores it."""
-        if path == self._output or path.endswith(".scip") or path.startswith(_OUTPUTS):
+        is_made = path.endswith(".scip") or path.startswith(_OUTPUTS)
+        if path == self._output or (is_made and path not in self._named):
             return None
         own = within(self.bases[0], path)
         if own is not None and self._excluded.lines and self._excluded.matches(own):
             return None
         folder, _, name = path.rpartition("/")
         if path in self._named:
-            is_source = self._wanted.matches(name) and not self._config.matches(name)
+            wanted = self._wanted.matches(name) or (own and self._wanted.matches(own))
+            is_source = wanted and not self._config.matches(name)
             return "source" if is_source else "config"
         for base in self.bases:
             below = within(base, path)
@@ -60,6 +69,33 @@ class Scope:
         if folder in self._beside and self._wanted.matches(name):
             return "config" if self._config.matches(name) else "source"
         return None
+
+    def follow_links(self) -> None:
+        """Takes in the sources that only a link to a folder brings in."""
+        tree = self.tree
+        by_name = not any("/" in line for line in self._wanted.lines)
+
+        def is_skipped(folder: str) -> bool:
+            below = [path for base in self.bases if (path := within(base, folder + "/_"))]
+            left_out = self._skipped.matches, self._excluded.matches
+            return all(any(matches(path) for matches in left_out) for path in below)
+
+        @cache
+        def real(folder: str) -> str:
+            return relative(os.path.realpath(tree.absolute(folder)), tree.root)
+
+        def is_a_way_out(link: str) -> bool:
+            leads_back = not is_outside(relative(tree.absolute(link), tree.absolute(real(link))))
+            held = by_name and any(within(base, real(link)) for base in self.bases)
+            return not (leads_back or held or is_skipped(link))
+
+        links = filter(is_a_way_out, tree.folder_links())
+        self._beside |= {
+            parent(path)
+            for path in files_behind(tree.root, links, is_skipped)
+            if self.role(path) == "source"
+            and not self.role(join(real(parent(path)), path.rpartition("/")[2]))
+        }
 
     def includes(self, path: str) -> bool:
         """Returns whether a file is an input, if it exists."""

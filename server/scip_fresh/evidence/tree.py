@@ -86,6 +86,14 @@ class Tree:
         )
         return touched
 
+    def folder_links(self) -> list[str]:
+        """Returns the listed links that lead to a folder."""
+        listing = self.listing
+        unread = (path for path in listing.possible_links if not self.digests.known.get(path))
+        links = (path for path in unread if os.path.islink(f"{self.root}/{path}"))
+        listing.possible_links = sorted(p for p in links if os.path.isdir(self.absolute(p)))
+        return listing.possible_links
+
     def absolute(self, path: str) -> str:
         """Returns the absolute form of a workspace path."""
         return os.path.normpath(os.path.join(self.root, path))

@@ -38,6 +38,19 @@ def keep(root: str, scratch: str, stamp: Stamp, built: str) -> None:
         store.remove(staged)  # With no room for a copy, there may still be room for the index.
 
 
+def keep_foreign(root: str, scratch: str, index_path: str) -> str | None:
+    """Copies a file that scip-fresh did not make, before it is replaced. Returns the copy."""
+    original = os.path.join(root, index_path)
+    if not os.path.isfile(original) or not 0 < os.path.getsize(original) <= MAX_CACHE_BYTES:
+        return None
+    store.state_folder(root, CACHE)
+    copy = f"{CACHE}/{stamp_key(index_path)}.replaced.index"
+    with suppress(PermissionError):  # What cannot be read can still be replaced.
+        store.move(shutil.copyfile(original, f"{scratch}/copy"), os.path.join(root, copy))
+        return copy
+    return None
+
+
 def restore(
     root: str, index_path: str, likely: str | None, holds: Callable[[Stamp], bool], output: str
 ) -> Stamp | None:

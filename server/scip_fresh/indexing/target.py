@@ -1,11 +1,12 @@
 """An index to judge or build, and how its recipe and configuration become its scope."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from scip_fresh.evidence.paths import is_outside, parent
+from scip_fresh.evidence.paths import is_outside, join, parent, within
 from scip_fresh.evidence.patterns import Patterns
 from scip_fresh.evidence.scope import Rules, Scope
 from scip_fresh.evidence.stamps import Extent, Stamp
@@ -33,6 +34,19 @@ class Target(NamedTuple):
     expected: bool = True
     has_slice: bool = False
 
+    def named_inputs(self) -> list[str]:
+        """Returns the inputs spelled out in full. They count even if git ignores them."""
+        plain = [line for line in self.inputs if not re.search(r"^[!#]|[*?\[\\]|/$", line)]
+        kept = filter(Patterns(self.inputs).matches, (line.lstrip("/") for line in plain))
+        return [join(self.root, path) for path in kept]
+
+    def takes(self, other: "Target") -> bool:
+        """Returns whether another index is among the inputs that the configuration gives."""
+        if other.path.endswith(".scip"):
+            return other.path != self.path and other.path in self.named_inputs()
+        below = within(self.root, other.path)
+        return bool(below and other.path != self.path and Patterns(self.inputs).matches(below))
+
     def is_built_as(self, stamp: Stamp) -> bool:
         """Returns whether the stamp records the way that this index is built now."""
         same_recipe = not self.recipe or self.recipe.name == stamp.extent.recipe
@@ -40,7 +54,7 @@ class Target(NamedTuple):
         return same_command and (same_recipe or bool(self.command) or stamp.adopted)
 
 
-def scope_of(tree: Tree, target: Target, extent: Extent) -> Scope:
+def scope_of(tree: Tree, target: Target, extent: Extent, *, links: bool = True) -> Scope:
     """Returns the scope that the configuration and the recipe give an index."""
     recipe = recipe_named(extent.recipe) if extent.recipe else None
     if target.inputs:
@@ -48,9 +62,14 @@ def scope_of(tree: Tree, target: Target, extent: Extent) -> Scope:
     elif recipe:
         sources = extent.extensions or recipe.sources
         rules = Rules(sources + recipe.config, recipe.config, recipe.exclude, target.exclude)
+    elif extent.extensions:
+        rules = Rules(extent.extensions, (), (), target.exclude)
     else:
-        rules = Rules(extent.extensions or ANY_SOURCE, (), (), target.exclude)
-    return Scope(tree, target.path, target.root, rules, extent)
+        rules = Rules(ANY_SOURCE + ANY_CONFIG, ANY_CONFIG, (), target.exclude)
+    scope = Scope(tree, target.path, target.root, rules, extent, target.named_inputs())
+    if links:
+        scope.follow_links()
+    return scope
 
 
 def outline(recipe: Recipe | None, documents: Collection[str]) -> Extent:
@@ -72,7 +91,10 @@ def survey(tree: Tree, target: Target, recipe: Recipe | None, documents: Collect
     if not (extent.recipe and (known := recipe_named(extent.recipe))):
         return extent
     reach = find_reach(known, tree.root, tree.top, target.root, files)
-    return extent.model_copy(update={k: tuple(sorted(v)) for k, v in reach._asdict().items()})
+    awaited = {path for path in reach.awaited if not is_outside(path)}
+    named = reach.files | awaited.difference(tree.listing.ignores.kept(awaited))
+    found = {"files": named, "folders": reach.folders, "environments": reach.environments}
+    return extent.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
 
 
 def recipe_of_language(documents: Collection[str]) -> Recipe | None:

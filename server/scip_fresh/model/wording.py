@@ -57,6 +57,8 @@ def describe(freshness: IndexFreshness) -> str:
         case CoverageGap(files_indexed=indexed, files_in_repo=total):
             return f"covers {indexed:,} of {count(total, 'file')}"
         case IndexerError(message=message):
+            if message.startswith("freshness_construction_failed_"):
+                return f"the check failed with {sanitise(message.rpartition('_')[2])}"
             return _DOUBTS.get(message) or sanitise(message).replace("_", " ")
         case _:
             assert_never(freshness.reason)

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterable
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from scip_fresh.evidence.paths import is_outside, join, names_in, parent, within
-from scip_fresh.evidence.scip.reader import UnreadableIndexError, read_tool
+from scip_fresh.evidence.scip.reader import UnreadableIndexError, read_project_root, read_tool
 from scip_fresh.evidence.stamps import Stamp
 from scip_fresh.evidence.tree import Tree
 from scip_fresh.indexing.recipes.catalog import Recipe, recipe_for_tool, recipe_named
+from scip_fresh.indexing.recipes.paths import has_name
 from scip_fresh.indexing.recipes.projects import Project, find_projects
 from scip_fresh.indexing.target import Target
 from scip_fresh.model.names import DEFAULT_INDEX, SCIP_SLICE, SLICE_INDEX
@@ -40,11 +42,13 @@ def discover(tree: Tree, config: Config, shelf: Shelf) -> Plan:
     for folder, root in places.items():
         for path in names_in(tree.root, folder):
             if path.endswith(".scip") and os.path.isfile(tree.absolute(path)):
-                targets.setdefault(path, Target("", path, root))
+                if path not in targets:
+                    targets[path] = Target("", path, _root_of(tree, path, root, projects))
     if os.path.lexists(tree.absolute(SCIP_SLICE)):
         sliced = targets.get(SLICE_INDEX, Target("", SLICE_INDEX))
         targets[SLICE_INDEX] = sliced._replace(has_slice=True)
     found = [_with_recipe(tree, t, stamps.get(t.path), projects) for t in targets.values()]
+    found = [t for t in found if not _is_left_behind(tree, t, stamps.get(t.path))]
     unindexed = [p for p in projects if not any(_serves(target, p) for target in found)]
     return Plan(named(found), projects, unindexed, places)
 
@@ -92,6 +96,28 @@ def _projects_on_disk(tree: Tree) -> list[Project]:
             return [project for project in projects if _is_folder(tree, project.root)]
         listed = listed - gone
         files = [path for path in files if path in listed]
+
+
+def _root_of(tree: Tree, path: str, place: str, projects: list[Project]) -> str:
+    """Returns the project below `place` that an index says it was built in, else `place`."""
+    try:
+        tool = read_tool(tree.absolute(path))
+        built_in = unquote(read_project_root(tree.absolute(path))).rstrip("/")
+    except UnreadableIndexError:
+        return place
+    roots = [p.root for p in projects if p.recipe.name == tool.name and within(place, p.root)]
+    if built_in.endswith(tree.absolute(place)):
+        return place
+    return max((root for root in roots if built_in.endswith(f"/{root}")), key=len, default=place)
+
+
+def _is_left_behind(tree: Tree, target: Target, stamp: Stamp | None) -> bool:
+    """Says whether an index outlived its project, which was deleted or is on another branch."""
+    if target.configured or target.has_slice or not (stamp and target.recipe and target.root):
+        return False
+    if any(has_name(path, target.recipe.markers) for path in names_in(tree.root, target.root)):
+        return False
+    return not any(os.path.exists(tree.absolute(path)) for path in stamp.documents)
 
 
 def _with_recipe(

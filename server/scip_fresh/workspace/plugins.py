@@ -29,9 +29,10 @@ def _load() -> str | None:
                 plugin.load()
         except (Exception, SystemExit) as error:
             package = plugin.dist.name if plugin.dist else plugin.module
+            cause = sanitise(f"{type(error).__name__}: {error}", 300).rstrip(".")
             return sanitise(
-                f'The check plugin "{plugin.name}" failed to load: {type(error).__name__}: '
-                f"{sanitise(str(error), 300)}. Repair or uninstall the package {package}.",
+                f'The check plugin "{plugin.name}" failed to load: {cause}. '
+                f"Repair or uninstall the package {package}.",
                 1000,
             )
     return None

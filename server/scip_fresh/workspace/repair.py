@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from scip_fresh.evidence.comparison import Comparison
@@ -38,8 +39,11 @@ def reindex(
 ) -> list[Failure]:
     """Rebuilds the targets that are not fresh. One failure does not stop the rest."""
     failures = []
-    for target in targets:
+    for target in _in_order(targets):
         try:
+            if any(map(target.takes, targets)):
+                with workspace.lock:
+                    workspace.rescan()
             if (
                 force
                 or store.has_leftovers(workspace.tree.root, target.path)
@@ -51,6 +55,24 @@ def reindex(
             if isinstance(error, CancelledError):
                 break
     return failures
+
+
+def outdated(workspace: Workspace, targets: Sequence[Target]) -> list[Target]:
+    """Returns the targets that are not fresh, and those that are built from them."""
+    found: list[Target] = []
+    for target in _in_order(targets):
+        if needs_work(workspace, target) or any(map(target.takes, found)):
+            found.append(target)
+    return found
+
+
+def _in_order(targets: Sequence[Target]) -> Sequence[Target]:
+    """Puts each target after those that it is built from."""
+    graph = {target: list(filter(target.takes, targets)) for target in targets}
+    try:
+        return list(TopologicalSorter(graph).static_order())
+    except CycleError:
+        return targets
 
 
 def needs_work(workspace: Workspace, target: Target) -> bool:
@@ -110,14 +132,18 @@ class _Repair:
                     return
                 target = self._buildable(scratch)
                 known = workspace.shelf.latest().get(target.path)
+                foreign = not workspace.shelf.of_bytes(target.path, tree.digests.of(target.path))
             build = Build(tree, workspace.lock, target, scratch)
-            result = None if self._force else self._restore(target, build)
+            copy = cache.keep_foreign(tree.root, scratch, target.path) if foreign else None
+            result = None if self._force else self._restore(target, build, known)
             if result is None:
                 self._control.say(f"Indexing {sanitise(target.name)}.")
                 result = build.run(self._control, known.documents if known else {})
                 cache.keep(tree.root, scratch, result, build.output)
             self._control.check_cancelled()
             self._install(target, scratch, result, build.output)
+            if copy:
+                self._control.say(f"The file that was at {sanitise(target.path)} is now {copy}.")
 
     def _wait(self) -> None:
         self._control.check_cancelled()
@@ -154,13 +180,16 @@ class _Repair:
             return target._replace(recipe=recipe)
         raise hand_off(self._tree, target, scratch)
 
-    def _restore(self, target: Target, build: Build) -> Stamp | None:
+    def _restore(self, target: Target, build: Build, known: Stamp | None) -> Stamp | None:
         def holds(kept: Stamp) -> bool:
             if kept.indexer != build.indexer or not target.is_built_as(kept):
                 return False
+            # The ignored sources that a later build found must not be missing from this one.
+            beside = (*kept.extent.beside, *(known.extent.beside if known else ()))
+            extent = kept.extent.model_copy(update={"beside": beside})
             with self._workspace.lock:
-                now = Comparison(scope_of(self._tree, target, kept.extent), record_of(kept))
-            return not (now.changes or now.unreadable)
+                now = Comparison(scope_of(self._tree, target, extent), record_of(kept))
+            return not (now.changes or now.unreadable or now.is_blind())
 
         judge = self._workspace.judge_of(target)
         likely = None

@@ -48,7 +48,7 @@ class Workspace:
     def update(self, files: Collection[str], folders: Collection[str] = ()) -> bool:
         """Takes in events, at a cost in step with their number. Says if that took a rescan."""
         touched = self.tree.absorb(files, folders, self._matters)
-        if any(map(self._reshapes, touched)) or any(map(self._holds_evidence, folders)):
+        if any(map(self._reshapes, touched)) or any(map(self._needs_rescan, folders)):
             self.rescan()
             return True
         for judge in self.judges:
@@ -154,6 +154,7 @@ class Workspace:
         found_here = path.endswith(".scip") and parent(path) in self.plan.places
         return found_here or any(target.path == path for target in self.plan.targets)
 
-    def _holds_evidence(self, folder: str) -> bool:
+    def _needs_rescan(self, folder: str) -> bool:
         places = (STAMPS, SLICES, *self.plan.places)
-        return any(folder == place or within(folder, place) for place in places)
+        holds_evidence = any(folder == place or within(folder, place) for place in places)
+        return holds_evidence or os.path.islink(self.tree.absolute(folder))

@@ -10,7 +10,7 @@ from scip_fresh.evidence.scip.wire import CUT_OFF, NOT_SCIP, UnreadableIndexErro
 if TYPE_CHECKING:
     from scip_fresh.evidence.scip.document import Document
 
-__all__ = ["IndexFile", "Tool", "UnreadableIndexError", "read_tool"]
+__all__ = ["IndexFile", "Tool", "UnreadableIndexError", "read_project_root", "read_tool"]
 
 MAX_INDEX_BYTES = 64 << 30
 MAX_DOCUMENT_BYTES = 256 << 20
@@ -32,9 +32,13 @@ class Tool(NamedTuple):
 def read_tool(path: str) -> Tool:
     """Returns the indexer that the index at `path` names, reading no further than that."""
     with open_wire(path) as wire:
-        return next(
-            _tool(wire, start, end) for number, start, end in _fields(wire) if number == _METADATA
-        )
+        return _tool(wire, *_metadata(wire))
+
+
+def read_project_root(path: str) -> str:
+    """Returns the URI of the folder that the index was built in, on the machine that built it."""
+    with open_wire(path) as wire:
+        return _name(wire, 3, *_metadata(wire))
 
 
 class IndexFile:
@@ -125,6 +129,10 @@ def _fields(wire: Wire) -> Iterable[tuple[int, int, int]]:
             yield number, start, end
     if not has_metadata:
         raise UnreadableIndexError(NOT_SCIP)
+
+
+def _metadata(wire: Wire) -> tuple[int, int]:
+    return next((start, end) for number, start, end in _fields(wire) if number == _METADATA)
 
 
 def _tool(wire: Wire, start: int, end: int) -> Tool:

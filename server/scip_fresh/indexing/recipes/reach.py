@@ -40,6 +40,8 @@ class Reach(NamedTuple):
     folders: frozenset[str]
     # Folders that are, or may become, its Python virtual environment.
     environments: frozenset[str]
+    # Where its imports would find a generated file. These are inputs if git would ignore them.
+    awaited: frozenset[str]
 
 
 def find_reach(
@@ -60,6 +62,7 @@ def find_reach(
         frozenset(filter(needs_naming, survey.files)),
         frozenset(folder for folder in survey.folders if not is_nested(folder)),
         frozenset(survey.environments),
+        frozenset(survey.awaited),
     )
 
 

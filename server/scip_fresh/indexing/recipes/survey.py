@@ -35,6 +35,7 @@ class Survey:
         self.top = top
         self.root = root
         self.files: set[str] = set()
+        self.awaited: set[str] = set()
         self.folders: set[str] = set()
         self.environments: set[str] = set()
         suffixes = endings(recipe.sources + recipe.markers)

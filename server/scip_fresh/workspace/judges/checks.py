@@ -22,8 +22,12 @@ class CheckJudge:
         self._name = name
         self._required = required
         self._gather = registry.registration(name).gather
-        self.watch = Patterns(registry.registration(name).watch)
+        self._failure: BaseException | None = None
         self._load()
+        try:
+            self.watch = Patterns(registry.registration(name).watch)
+        except (ValueError, TypeError) as error:
+            self.watch, self._failure = Patterns(()), error
 
     def update(self, paths: Collection[str]) -> None:
         """Gathers the slice again if a file that it reads may have changed."""
@@ -47,7 +51,7 @@ class CheckJudge:
     def _load(self) -> None:
         self._slice: Slice | None = None
         self._fault: str | None = None
-        self._failure: BaseException | None = None
+        self._failure = None
         if self._gather:
             from pathlib import Path
 

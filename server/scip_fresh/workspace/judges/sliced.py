@@ -122,7 +122,8 @@ class SlicedJudge(Judge):
     def _compare_with_commit(self) -> Comparison | None:
         documents = self.audit.documents if self.audit else {}
         recipe = recipe_for_tool(self.audit.index.tool.name) if self.audit else None
-        self.scope = scope_of(self.tree, self.target, outline(recipe, documents))
+        # No commit holds what lies behind a link, so it would all count as added.
+        self.scope = scope_of(self.tree, self.target, outline(recipe, documents), links=False)
         blobs = files_at(self.tree, self._commit) if self._commit else None
         if blobs is None or isinstance(blobs, Unavailable):
             return None

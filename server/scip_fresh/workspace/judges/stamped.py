@@ -105,6 +105,6 @@ class StampedJudge(Judge):
             # An indexer that is gone from this machine says nothing about the index.
             if (now := self.tree.digests.of(path)) not in (recorded, ABSENT, UNREADABLE):
                 changes[path] = now
-        if not self.target.is_built_as(self.stamp):
+        if self.comparison.is_blind() or not self.target.is_built_as(self.stamp):
             changes[CONFIG_FILE] = repr((self.target.command, self.target.root))
         return changes

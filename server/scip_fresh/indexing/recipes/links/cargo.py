@@ -10,6 +10,7 @@ from scip_fresh.indexing.recipes.survey import Survey
 _KINDS = ("dependencies", "build-dependencies", "build_dependencies")
 _OWN_KINDS = (*_KINDS, "dev-dependencies", "dev_dependencies")
 _INCLUDED = re.compile(r'(?:#\[path\s*=|include!\s*\()\s*"([^"\n]+)"')
+_MODULE = re.compile(r"\bmod\s++(?:r#)?(\w++)\s*+;")
 
 
 def read_manifest(survey: Survey, path: str) -> None:
@@ -42,7 +43,13 @@ def read_sources(survey: Survey, folder: str) -> None:
 
 
 def _read_source(survey: Survey, path: str) -> None:
-    for target in _INCLUDED.findall(survey.peek(path)):
+    text = survey.peek(path)
+    for module in _MODULE.findall(text):
+        homes = parent(path), path.removesuffix(".rs")
+        tried = [join(home, module + form) for home in homes for form in (".rs", "/mod.rs")]
+        if not any(map(survey.is_ordinary_source, tried)):
+            survey.awaited.update(tried)
+    for target in _INCLUDED.findall(text):
         included = survey.resolve(parent(path), target)
         survey.files.add(included)
         survey.follow(_read_source, included)

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from scip_fresh.evidence.paths import join, parent
 from scip_fresh.indexing.recipes.environments import environment_candidates, site_files
+from scip_fresh.indexing.recipes.links.python_imports import await_generated, imports
 from scip_fresh.indexing.recipes.manifests import (
     Table,
     parse_json,
@@ -25,7 +26,6 @@ _LOCAL = re.compile(
     r"""["']?(file:|\.|/|\{root:uri\})([^;#\["']*)"""
 )
 _PROJECT_ROOT = re.compile(r"^/*(?:\$\{PROJECT_ROOT\}|\$\{PWD\})/?")
-_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 
 
 def read_folder(survey: Survey, folder: str) -> None:
@@ -39,6 +39,7 @@ def read_folder(survey: Survey, folder: str) -> None:
         # Even an empty environment hides the system's packages, and it fixes Python's version.
         survey.files.update(join(each, "pyvenv.cfg") for each in survey.environments)
     survey.visit(_read_editable_installs, folder)
+    survey.visit(await_generated, folder)
 
 
 def _read_project(survey: Survey, folder: str) -> None:
@@ -149,12 +150,8 @@ def _read_editable_installs(survey: Survey, folder: str) -> None:
     ]
     if not outside:
         return
-    imported = {
-        module
-        for source in survey.sources(folder)
-        for package, modules in _IMPORT.findall(survey.peek(source))
-        for module in [package, *re.findall(r"(?:^|,)\s*(\w+)", modules)]
-    }
+    names = (name for source in survey.sources(folder) for name in imports(survey, source))
+    imported = {name.partition(".")[0] for name in names}
     for path in outside:
         for name in survey.names_in(path):
             if re.sub(r"\.pyi?$", "", name) in imported:

@@ -1,0 +1,67 @@
+"""Derived files that are not SCIP indexes."""
+
+import re
+
+import pytest
+
+from tests.support.client import serving
+from tests.support.repos import Repo
+
+
+def copy_of(source, path, inputs=None):
+    command = ["cp", source, "{output}"]
+    return {"kind": "artifact", "path": path, "command": command, "inputs": inputs or [source]}
+
+
+@pytest.fixture
+def plain(tmp_path):
+    return Repo.create(tmp_path / "plain", {"in.txt": "1", ".gitignore": "secret.json\n"})
+
+
+def test_an_input_that_is_spelled_out_counts_even_if_ignored(plain):
+    plain.write("secret.json", "1")
+    plain.configure(copy_of("secret.json", "out", ["*.txt", "secret.json"]))
+    plain.reindex()
+    plain.write("secret.json", "2")
+    plain.expect("digest_mismatch", {"secret.json": "modified"}, name="out")
+
+
+def test_inputs_that_were_edited_to_match_nothing(plain):
+    plain.configure(copy_of("in.txt", "out"))
+    plain.reindex()
+    plain.configure(copy_of("in.txt", "out", ["*.text"]))
+    plain.expect("digest_mismatch", name="out")
+    assert "match no file" in plain.run("reindex", code=2).stderr
+
+
+async def test_a_chain_is_rebuilt_in_one_step(rig, stand_in):
+    rig.configure(copy_of("dump", "api"), copy_of("index.scip", "dump"), stand_in.index)
+    rig.reindex()
+    rig.write("a.py", "a=2\n")
+    rig.reindex()
+    assert b"a=2" in (rig / "api").read_bytes()
+    rig.write("a.py", "a=3\n")
+    rig.run("trust")
+    async with serving(rig.path) as client:
+        await client.execute()
+    assert b"a=3" in (rig / "api").read_bytes()
+    rig.report(code=0)
+
+
+def test_a_file_that_was_made_by_hand_is_kept_when_it_is_replaced(plain):
+    plain.write("NOTES", "precious")
+    plain.configure(copy_of("in.txt", "NOTES"))
+    [copy] = re.findall(r"is now (\S+)\.$", plain.reindex().stderr, re.MULTILINE)
+    plain.write("in.txt", "2")
+    assert "is now" not in plain.reindex().stderr
+    assert ((plain / copy).read_text(), (plain / "NOTES").read_text()) == ("precious", "2")
+
+
+def test_a_link_among_the_inputs(plain):
+    plain.write("lib/l.txt", "1")
+    plain.write("src/a.txt", "1")
+    (plain / "src/lib").symlink_to("../lib")
+    plain.configure(copy_of("src/lib/l.txt", "out", ["/src/"]))
+    plain.reindex()
+    plain.write("lib/l.txt", "2")
+    plain.expect("digest_mismatch", {"src/lib/l.txt": "modified"}, name="out")
