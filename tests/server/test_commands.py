@@ -13,6 +13,13 @@ from lsprotocol import types
 from tests.support.client import PATIENCE, serving
 from tests.support.repos import Repo, outcome_of
 
+STOPS = {
+    "request": lambda client, rig: client.lsp.protocol.notify(
+        types.CANCEL_REQUEST, types.CancelParams("execute")
+    ),
+    "restrict": lambda client, rig: client.set(trusted=False),
+    "close": lambda client, rig: client.change_folders(removed=[rig.path]),
+}
 AT_ONCE = {"autoReindex": "onIdle", "autoReindexDelay": 0.2}
 
 
@@ -61,13 +68,13 @@ async def test_restricted_mode_runs_nothing(rig, stand_in):
         await client.shows("fresh", timeout=PATIENCE)
 
 
-@pytest.mark.parametrize("how", ["cancel", "shutdown", "kill"])
+@pytest.mark.parametrize("how", ["cancel", "request", "restrict", "close", "shutdown", "kill"])
 async def test_stopping_a_run(rig, stand_in, how):
     rig.run("trust")
     rig.write("a.py", "a=2\n")
     gate = stand_in.pause("print('halfway', flush=True)")
     async with serving(rig.path) as client:
-        running = asyncio.ensure_future(client.execute())
+        running = client.start("execute")
         await asyncio.to_thread(gate.await_arrival)
         indexer = psutil.Process(stand_in.pids[0])
         await client.until(lambda: "halfway" in str(client.progress[-1:]))
@@ -77,12 +84,34 @@ async def test_stopping_a_run(rig, stand_in, how):
             client.lsp.window_work_done_progress_cancel(params)
             await running
             assert (await client.shows("digest_mismatch")) and not client.messages
+        elif how in STOPS:
+            STOPS[how](client, rig)
+            await asyncio.to_thread(indexer.wait, 20)
         elif how == "kill":
             client.process.kill()
             await client.process.wait()
     await asyncio.gather(running, return_exceptions=True)
     indexer.wait(20)
     rig.expect("digest_mismatch")
+
+
+@pytest.mark.parametrize("how", STOPS)
+async def test_approval_that_comes_too_late_runs_nothing(rig, stand_in, how):
+    rig.write("a.py", "a=2\n")
+    async with serving(rig.path) as client:
+        client.answer = lambda: STOPS[how](client, rig) or True
+        await asyncio.gather(client.start("execute"), return_exceptions=True)
+    assert (len(client.prompts), stand_in.runs) == (1, 0)
+
+
+async def test_a_command_that_changes_during_the_prompt_is_asked_about_again(rig, stand_in):
+    rig.write("a.py", "a=2\n")
+    changed = stand_in.index | {"command": [*stand_in.index["command"], "new"]}
+    async with serving(rig.path) as client:
+        client.answer = lambda: rig.configure(changed) or True
+        await asyncio.gather(client.execute(), client.execute())
+        await client.shows("fresh")
+    assert (len(client.prompts), stand_in.runs) == (2, 1)
 
 
 async def test_a_failure_and_a_hand_off_are_shown(rig, stand_in, tmp_path):

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from tests.support.client import serving
@@ -65,3 +66,42 @@ def test_endings_without_shutdown(repo, ending, code):
         else:
             editor.communicate()
         assert server.wait(30) == code
+
+
+@pytest.mark.parametrize("leaver", ["x", "y"])
+async def test_folders_that_come_to_lie_in_different_workspaces(rig, leaver):
+    rig.write("x/x.py", "")
+    rig.write("y/y.py", "")
+    rig.reindex()
+    stayer = rig / ("y" if leaver == "x" else "x")
+    async with serving(rig / "x", rig / "y") as client:
+        rig.write(f"{leaver}/scip-fresh.toml", "")
+        rig.write("a.py", "a=2\n")
+        await client.shows("upstream_scip_unavailable", folder=rig / leaver)
+        await client.shows("digest_mismatch", folder=stayer)
+        assert (await client.check(workspace=stayer.as_uri()))["root"] == rig.path.as_uri()
+        revisions = [s["revision"] for s in client.statuses if s["workspace"].endswith("/y")]
+        assert revisions == sorted(set(revisions))
+
+
+async def test_a_folder_whose_link_is_pointed_elsewhere(rig, tmp_path):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "current").symlink_to(rig.path)
+    async with serving(tmp_path / "current") as client:
+        (tmp_path / "next").symlink_to("empty")
+        (tmp_path / "next").replace(tmp_path / "current")
+        await client.shows("upstream_scip_unavailable")
+
+
+async def test_a_folder_that_does_not_exist(tmp_path):
+    async with serving(tmp_path / "gone") as client:
+        await client.execute()
+        assert "Check that it exists" in client.messages[0].message
+
+
+async def test_another_servers_settings_change_nothing(rig):
+    rig.write("a.py", "a=2\n")
+    async with serving(rig.path, settings={"diagnostics": {"severity": "off"}}) as client:
+        other = types.DidChangeConfigurationParams({"python": {"x": 1}})
+        client.lsp.workspace_did_change_configuration(other)
+        assert client.diagnostics[await client.open(rig / "a.py")] == []

@@ -22,7 +22,7 @@ class Client:
         self.statuses, self.messages, self.prompts, self.progress, self.opened = [], [], [], [], []
         self.diagnostics = {}
         self.answer = None
-        """What a prompt gets: True to agree, False to decline, None for no such method."""
+        """What a prompt gets: True, False, a function that says which, or None for no method."""
         self._changed = asyncio.Event()
         self._version = 0
         converter = self.lsp.protocol._converter
@@ -79,6 +79,12 @@ class Client:
         params = types.ExecuteCommandParams(command, list(arguments))
         return await self.lsp.workspace_execute_command_async(params)
 
+    def start(self, request_id):
+        """Starts a re-index that can be cancelled by its id."""
+        params = types.ExecuteCommandParams("scipFresh.reindex", [])
+        send = self.lsp.protocol.send_request_async
+        return asyncio.ensure_future(send(types.WORKSPACE_EXECUTE_COMMAND, params, request_id))
+
     async def open(self, path, text=None):
         uri = path.as_uri()
         text = path.read_bytes().decode() if text is None else text
@@ -129,7 +135,8 @@ class Client:
         self.prompts.append(params.message)
         if self.answer is None:
             raise JsonRpcMethodNotFound.of(types.WINDOW_SHOW_MESSAGE_REQUEST)
-        return params.actions[0] if self.answer else None
+        agreed = self.answer() if callable(self.answer) else self.answer
+        return params.actions[0] if agreed else None
 
     def _show_document(self, params):
         self.opened.append(params.uri)

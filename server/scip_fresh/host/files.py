@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 import time
+from contextlib import suppress
 from io import FileIO
 from typing import IO
 
@@ -59,6 +60,22 @@ def relative(path: str, root: str) -> str:
     return "" if result == "." else result.replace(os.sep, "/")
 
 
+def links_on_the_way(path: str) -> set[str]:
+    """Returns the real path of each link that is passed in resolving an absolute path."""
+    links: set[str] = set()
+    pending = [path]
+    while pending:
+        folder, name = os.path.split(pending.pop())
+        if name:
+            pending.append(folder)
+            with suppress(OSError, ValueError):  # Most are not links.
+                target = os.readlink(os.path.join(folder, name))
+                if (link := os.path.join(os.path.realpath(folder), name)) not in links:
+                    links.add(link)
+                    pending.append(os.path.join(folder, target).rstrip(os.sep))
+    return links
+
+
 def as_git_spells(name: str) -> str:
     """Returns a path from the file system as git lists it. On macOS git composes accents."""
     if sys.platform == "darwin":
@@ -72,7 +89,6 @@ def is_being_written(path: str) -> bool:
     """Returns whether a process has the file open for writing. Only Linux says so."""
     if sys.platform == "linux":
         import glob
-        from contextlib import suppress
 
         real = os.path.realpath(path)
         for link in glob.iglob("/proc/[0-9]*/fd/*"):

@@ -9,7 +9,10 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 def path_of(uri: str) -> str | None:
     """Returns the path that a `file:` URI names."""
-    parts = urlsplit(uri, allow_fragments=False)
+    try:
+        parts = urlsplit(uri, allow_fragments=False)
+    except ValueError:
+        return None
     if parts.scheme != "file":
         return None
     path = os.fsdecode(unquote_to_bytes(parts.path))

@@ -37,13 +37,22 @@ class Commands:
         def choose(workspace: Workspace) -> list[Target]:
             names = [argument.name] if argument.name else []
             chosen = to_rebuild(workspace, names, workspace.tree.root)
-            return [t for t in chosen if argument.force or repair.needs_work(workspace, t)]
+            return chosen if argument.force else repair.outdated(workspace, chosen)
 
-        targets = await _after_check(followed, choose)
+        asked: set[Target] = set()
+        async with followed.asking:
+            while True:  # The configuration can change while a prompt is open.
+                targets = await _after_check(followed, choose)
+                root = followed.monitor.workspace.tree.root
+                approved = list(filter(trust.approvals(root).allow, targets))
+                waiting = [t for t in targets if t not in approved and t not in asked]
+                if not waiting:
+                    break
+                for target in waiting:
+                    asked.add(target)
+                    await self._ask_to_run(root, target)
         if not targets and (unsaved := self._documents.unsaved.get(followed)):
             self._messages.show(f"Save {some_of(unsaved)} first: the index is built from the disk.")
-        root = followed.monitor.workspace.tree.root
-        approved = [target for target in targets if await self._approved(root, target)]
         if approved:
             await self.rebuild(followed, approved, force=argument.force, asked=True)
 
@@ -87,14 +96,11 @@ class Commands:
         if await self._ask(question, "Approve"):
             trust.approve(root, targets, automatic=True)
 
-    async def _approved(self, root: str, target: Target) -> bool:
-        if trust.approvals(root).allow(target):
-            return True
+    async def _ask_to_run(self, root: str, target: Target) -> None:
         command = trust.show_command(target)
         question = f"This repository asks to run: {command}\nIt writes {sanitise(target.path)}."
-        if agreed := await self._ask(question, "Run and approve"):
+        if await self._ask(question, "Run and approve"):
             trust.approve(root, [target])
-        return agreed
 
     async def _ask(self, question: str, action: str) -> bool:
         answer = await self._messages.ask(question, action, MessageType.Warning)

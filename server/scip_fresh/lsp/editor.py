@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 
 from lsprotocol import types
 from pydantic import ValidationError
@@ -20,7 +20,7 @@ from scip_fresh.lsp.protocol import CommandArgument, Settings
 from scip_fresh.model.errors import UserError
 from scip_fresh.model.text import sanitise
 
-Command = Callable[[Followed, CommandArgument], Awaitable[None]]
+Command = Callable[[Followed, CommandArgument], Coroutine[object, object, None]]
 
 
 class Editor:
@@ -29,7 +29,7 @@ class Editor:
     def __init__(self, server: LanguageServer) -> None:
         self.settings = Settings()
         self.messages = Messages(server)
-        self.folders = Folders(self._follow)
+        self.folders = Folders(self._follow, self._send)
         self.documents = Documents(self.folders, server.text_document_publish_diagnostics)
         self.commands = Commands(self.messages, self.documents)
         self.listening = False
@@ -53,14 +53,19 @@ class Editor:
 
     def open_folder(self, uri: str) -> None:
         """Follows a folder. If its workspace is followed already, its status is known."""
-        if followed := self.folders.add(uri):
-            self._send(followed, [uri])
+        self.folders.add(uri)
 
     def listen(self) -> None:
         """Starts sending statuses."""
         self.listening = True
         for followed in self.folders.all():
             self._send(followed, followed.uris)
+
+    def typed(self, uri: str, text: str) -> None:
+        """Takes a file's new text. A user who types is not idle."""
+        self.documents.put(uri, text, edited=True)
+        for followed in self.folders.all():
+            followed.automatic.postpone()
 
     def saved(self, uri: str) -> None:
         """Tells the monitors of a save, sooner than the file system does."""
@@ -72,12 +77,12 @@ class Editor:
     async def check(self, workspace: object) -> dict[str, object]:
         """Rescans, and returns the status of the named folder, or else of the first."""
         chosen = self._chosen(workspace)
-        if not chosen:
-            raise JsonRpcInvalidParams("No folder is open. Open one, then check again.")
         answers = [asyncio.wrap_future(followed.monitor.check()) for followed, _ in chosen]
         updates = await asyncio.gather(*answers)
         await self.documents.caught_up()
         followed, uri = chosen[0]
+        if uri not in followed.uris:  # The rescan found that it is in another workspace now.
+            return await self.check(workspace)
         return followed.status(uri, updates[0])
 
     async def execute(self, command: Command, raw: object) -> None:
@@ -92,7 +97,7 @@ class Editor:
             return self.messages.show(refusal, types.MessageType.Warning)
         for followed in [f for f in chosen if _has_index(f, argument.name)] or chosen:
             try:
-                await command(followed, argument)
+                await followed.run(command(followed, argument))
             except UserError as error:
                 self.messages.show(str(error), types.MessageType.Error)
         return None
@@ -128,11 +133,11 @@ class Editor:
         self.listening = False
         for followed in self.folders.all():
             followed.stop()
-        for cancellation in self.messages.cancellations.values():
-            cancellation.set()
         await self.messages.progress_ended()
 
     def _chosen(self, workspace: object) -> list[tuple[Followed, str]]:
+        if not self.folders.all():
+            raise JsonRpcInvalidParams("No folder is open. Open one, then try again.")
         if workspace is None:
             return [(followed, followed.uris[0]) for followed in self.folders.all()]
         if found := self.folders.find(str(workspace)):
@@ -144,15 +149,17 @@ class Editor:
 
         def rebuild(followed: Followed, targets: list[Target]) -> None:
             run = self.commands.rebuild(followed, targets, force=False, asked=False)
-            asyncio.run_coroutine_threadsafe(run, loop).result()
+            asyncio.run_coroutine_threadsafe(followed.run(run), loop).result()
 
-        followed = Followed(folder, self._on_update, rebuild)
+        followed = Followed(folder, self._on_update, rebuild, self.folders.move)
         self._automate(followed)
         return followed
 
     def _automate(self, followed: Followed) -> None:
         mode = self.settings.auto_reindex if self.settings.trusted else "off"
         followed.automatic.configure(mode, self.settings.auto_reindex_delay)
+        if not self.settings.trusted:
+            followed.cancel_commands()
 
     def _on_update(self, followed: Followed, news: bool) -> None:
         self._send(followed, followed.uris if news else [])
@@ -171,4 +178,6 @@ def _has_index(followed: Followed, name: str | None) -> bool:
 
 def _first_problem(error: ValidationError) -> str:
     problem = error.errors()[0]
+    if not problem["loc"]:
+        return "must be an object"
     return sanitise(f"{'.'.join(map(str, problem['loc']))} is not valid: {problem['msg']}")

@@ -2,8 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 
 from scip_fresh.evidence.tree import find_root
 from scip_fresh.host.files import relative
@@ -25,17 +26,33 @@ class Followed:
         folder: str,
         on_update: "Callable[[Followed, bool], None]",
         rebuild: "Callable[[Followed, list[Target]], None]",
+        on_stray: Callable[[str], None],
     ) -> None:
+        """`on_stray` is told of a folder that has come to lie in another workspace."""
         loop = asyncio.get_running_loop()
 
-        def publish(update: Update) -> None:
+        def soon(action: Callable[[], None]) -> None:
             with suppress(RuntimeError):  # The loop is closed once the server has ended.
-                loop.call_soon_threadsafe(self._arrive, update)
+                loop.call_soon_threadsafe(action)
 
+        def publish(update: Update) -> None:
+            soon(partial(self._arrive, update))
+
+        def locate(folder: str) -> str:
+            self.root = _root_of(folder)
+            for uri in tuple(self.uris):
+                if (other := path_of(uri)) != folder and _root_of(other or folder) != self.root:
+                    soon(partial(on_stray, uri))
+            return find_root(folder)
+
+        self.root = _root_of(folder)
+        self.asking = asyncio.Lock()
+        """Held while the user is asked for approval, so that prompts do not pile up."""
+        self._commands: set[asyncio.Task[None]] = set()
         self._on_update = on_update
         self.uris: list[str] = []
         self.latest: Update | None = None
-        self.monitor = Monitor(folder, publish, MOST_CHANGES_SENT)
+        self.monitor = Monitor(folder, publish, MOST_CHANGES_SENT, locate)
         self.automatic = Automatic(self.monitor, lambda targets: rebuild(self, targets))
 
     def status(self, uri: str, update: Update) -> dict[str, object]:
@@ -55,8 +72,26 @@ class Followed:
         spelled = os.path.normpath(os.path.join(folder, relative(root, os.path.realpath(folder))))
         return spelled if os.path.realpath(spelled) == root else root
 
+    async def run(self, command: Coroutine[object, object, None]) -> None:
+        """Runs a command on this workspace, until it ends or is cancelled."""
+        task = asyncio.create_task(command)
+        self._commands.add(task)
+        try:
+            await asyncio.wait([task])
+        finally:
+            self._commands.remove(task)
+            task.cancel()
+        if not task.cancelled():
+            task.result()
+
+    def cancel_commands(self) -> None:
+        """Ends every command, whether it runs an indexer or waits for approval."""
+        for task in self._commands:
+            task.cancel()
+
     def stop(self) -> None:
         """Stops following."""
+        self.cancel_commands()
         self.automatic.stop()
         self.monitor.stop()
 
@@ -70,27 +105,34 @@ class Followed:
 class Folders:
     """Folders in the same workspace share one scan and one watcher."""
 
-    def __init__(self, follow: Callable[[str], Followed]) -> None:
+    def __init__(
+        self, follow: Callable[[str], Followed], joined: Callable[[Followed, list[str]], None]
+    ) -> None:
         self._follow = follow
-        self._by_root: dict[str, Followed] = {}
+        self._joined = joined
+        self._followed: list[Followed] = []
 
     def all(self) -> list[Followed]:
         """Returns the workspaces, in the order that they were opened."""
-        return list(self._by_root.values())
+        return list(self._followed)
 
-    def add(self, uri: str) -> Followed | None:
+    def add(self, uri: str) -> None:
         """Follows a folder, unless it is not on this machine's disk."""
         folder = path_of(uri)
         if folder is None or self.find(uri):
-            return None
-        try:
-            root = find_root(folder)
-        except UsageError:
-            root = folder  # The monitor reports that it is not there.
-        if root not in self._by_root:
-            self._by_root[root] = self._follow(folder)
-        self._by_root[root].uris.append(uri)
-        return self._by_root[root]
+            return
+        root = _root_of(folder)
+        followed = next((known for known in self._followed if known.root == root), None)
+        if followed is None:
+            self._followed.append(followed := self._follow(folder))
+        followed.uris.append(uri)
+        self._joined(followed, [uri])
+
+    def move(self, uri: str) -> None:
+        """Puts an open folder with the workspace that it lies in now."""
+        if self.find(uri):
+            self.remove(uri)
+            self.add(uri)
 
     def remove(self, uri: str) -> None:
         """Stops following a folder."""
@@ -99,10 +141,17 @@ class Folders:
             followed.uris.remove(known)
             if not followed.uris:
                 followed.stop()
-                self._by_root = {r: f for r, f in self._by_root.items() if f is not followed}
+                self._followed.remove(followed)
 
     def find(self, uri: str) -> tuple[Followed, str] | None:
         """Returns a folder's workspace, and the URI that the folder was opened by."""
         path = path_of(uri)
         matches = ((f, known) for f in self.all() for known in f.uris if path_of(known) == path)
         return next(matches, None)
+
+
+def _root_of(folder: str) -> str:
+    try:
+        return find_root(folder)
+    except UsageError:
+        return folder  # The monitor reports that it is not there.

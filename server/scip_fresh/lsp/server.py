@@ -8,7 +8,9 @@ import time
 from typing import Any, NoReturn
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from scip_fresh import __version__
 from scip_fresh.host.memory import settle_in
@@ -35,11 +37,23 @@ class _QuietServer(LanguageServer):
         """pygls has logged it. Its default would also show a pop-up."""
 
 
+class _CancellingProtocol(LanguageServerProtocol):
+    """pygls runs a command apart from its request, where `$/cancelRequest` does not reach it."""
+
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(  # type: ignore[override]
+        self, params: types.ExecuteCommandParams
+    ) -> None:
+        if params.command not in self.fm.commands:
+            raise JsonRpcInvalidParams(f"There is no command {params.command!r}.")
+        await self.fm.commands[params.command](*params.arguments or ())
+
+
 def create_server(default_folder: str | None = None) -> LanguageServer:
     """Returns a server. `default_folder` is followed if the client names no folder."""
     # Whole texts are sent, since pygls counts lines differently from the protocol.
     full = types.TextDocumentSyncKind.Full
-    server = _QuietServer("scip-fresh", __version__, text_document_sync_kind=full)
+    server = _QuietServer("scip-fresh", __version__, full, protocol_cls=_CancellingProtocol)
     editor = Editor(server)
     _handle_lifecycle(server, editor, default_folder)
     _handle_documents(server, editor)
@@ -118,7 +132,7 @@ def _handle_documents(server: LanguageServer, editor: Editor) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes[-1:]:
-            editor.documents.put(params.text_document.uri, change.text, edited=True)
+            editor.typed(params.text_document.uri, change.text)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
@@ -136,7 +150,11 @@ def _handle_documents(server: LanguageServer, editor: Editor) -> None:
 
 
 def _section(settings: object) -> object:
-    return settings.get("scipFresh", settings) if isinstance(settings, dict) else None
+    """Returns our settings, bare or in their section. An editor also sends other servers'."""
+    if not isinstance(settings, dict):
+        return None
+    bare = any(field.alias in settings for field in protocol.Settings.model_fields.values())
+    return settings.get("scipFresh", settings if bare else None)
 
 
 def _leave_with(editor_process: int) -> NoReturn:

@@ -73,6 +73,11 @@ class Automatic:
         if self._mode != "off":
             self._wake.set()
 
+    def postpone(self) -> None:
+        """Starts the quiet spell of `onIdle` again."""
+        if self._mode == "onIdle":
+            self._changed_at = time.monotonic()
+
     def stop(self) -> None:
         """Starts no further run."""
         self._running = False

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from scip_fresh.evidence.digests import package_folders
-from scip_fresh.evidence.git import Unavailable
+from scip_fresh.evidence.git import Git, Unavailable
 from scip_fresh.evidence.paths import ancestors, is_outside, parent
 from scip_fresh.evidence.tree import Tree
 from scip_fresh.host.files import relative
@@ -41,6 +41,12 @@ def evidence_folders(workspace: Workspace) -> set[str]:
             parent(re.split(r"[*?\[]", line.lstrip("/"))[0]) for line in check.watch.lines
         )
     return with_ancestors(folders)
+
+
+def ignore_files(tree: Tree) -> list[str]:
+    """Returns the real paths of the files that hold ignore rules, apart from each `.gitignore`."""
+    repositories = [folder for folder, asked in tree.listing.ignores.uses_git.items() if asked]
+    return [path for folder in repositories for path in Git(tree.absolute(folder)).ignore_files()]
 
 
 def with_ancestors(folders: Iterable[str]) -> set[str]:

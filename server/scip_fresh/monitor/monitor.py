@@ -6,10 +6,14 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from itertools import count
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
+from scip_fresh.evidence.tree import find_root
+from scip_fresh.model.errors import CancelledError, UsageError
 from scip_fresh.model.report import Report
+from scip_fresh.model.text import sanitise
 from scip_fresh.monitor.forced import ForcedFiles
 from scip_fresh.monitor.pacing import Pacing
 from scip_fresh.monitor.tracker import Tracker
@@ -28,6 +32,8 @@ _AUDIT_SLICE = 0.01
 _AUDIT_REPORT_PERIOD = 1.0
 _RESTART_PERIOD = 5.0
 
+# Shared, so that it also rises for a folder that passes from one monitor to another.
+_revisions = count(1)
 _log = logging.getLogger(__name__)
 
 
@@ -43,8 +49,18 @@ class Update(NamedTuple):
 class Monitor:
     """Follows one workspace on a thread of its own. Any thread may call its methods."""
 
-    def __init__(self, folder: str, publish: Callable[[Update], None], limit: int | None) -> None:
+    def __init__(
+        self,
+        folder: str,
+        publish: Callable[[Update], None],
+        limit: int | None,
+        locate: Callable[[str], str] = find_root,
+    ) -> None:
+        """`locate` is asked at each rescan for the workspace that holds `folder`."""
         self._folder = folder
+        self._locate = locate
+        self._door = threading.Lock()
+        """Makes sure that no question is put after the thread's last look for one."""
         self._publish = publish
         self._limit = limit
         self._inbox: SimpleQueue[Callable[[], None] | list[Event]] = SimpleQueue()
@@ -53,6 +69,7 @@ class Monitor:
         self._asking: list[Future[Update]] = []
         self._answering: list[Future[Update]] = []
         self._remarks: dict[str, str] = {}
+        self._stopped = False
         self._running = True
         self._busy = 0
         self._auditing = False
@@ -63,15 +80,16 @@ class Monitor:
 
     @property
     def workspace(self) -> Workspace:
-        """Returns the workspace, which exists once a check has been answered."""
-        assert self._tracker
+        """Returns the workspace, after a check. Raises UsageError if it could not be opened."""
+        if self._tracker is None:
+            raise UsageError(f"{sanitise(self._folder)} cannot be opened. Check that it exists.")
         return self._tracker.workspace
 
     def check(self) -> Future[Update]:
         """Rescans. The answer reflects every write that ended before this call."""
         answer: Future[Update] = Future()
         answer.set_running_or_notify_cancel()
-        self._inbox.put(lambda: self._asking.append(answer))
+        self._put(lambda: self._asking.append(answer))
         return answer
 
     def hint(self, path: str) -> None:
@@ -99,7 +117,7 @@ class Monitor:
             self._busy -= 1
             self._asking.append(done)
 
-        self._inbox.put(begin)
+        self._put(begin)
         try:
             yield
         finally:
@@ -107,14 +125,22 @@ class Monitor:
             done.result()
 
     def stop(self) -> None:
-        """Ends the watching. Checks that were asked for are still answered."""
-        self._inbox.put(lambda: setattr(self, "_running", False))
+        """Ends the watching. Checks that were asked for are still answered; later ones raise."""
+        with self._door:
+            self._stopped = True
+            self._inbox.put(lambda: setattr(self, "_running", False))
+
+    def _put(self, message: Callable[[], None]) -> None:
+        with self._door:
+            if self._stopped:
+                raise CancelledError("The folder was closed.")
+            self._inbox.put(message)
 
     def _run(self) -> None:
         while self._running or self._busy or self._asking or self._answering:
             try:
                 if self._tracker is None:
-                    self._tracker = Tracker(self._folder, self._deliver)
+                    self._tracker = Tracker(self._folder, self._locate, self._deliver)
                     self._conclude(self._tracker, final=False)
                 self._step(self._tracker)
             except Exception as error:
@@ -196,7 +222,8 @@ class Monitor:
     def _announce(self, snapshot: Snapshot, *, final: bool) -> None:
         report, busy, last = snapshot.report(self._limit), self._busy > 0, self._latest
         news = not last or (last.busy, last.report) != (busy, report)
-        self._latest = Update((last.revision if last else 0) + news, busy, report, snapshot)
+        revision = last.revision if last and not news else next(_revisions)
+        self._latest = Update(revision, busy, report, snapshot)
         if news or (last and last.snapshot.contents() != snapshot.contents()):
             self._publish(self._latest)
         while final and self._answering:

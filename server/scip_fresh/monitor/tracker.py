@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from scip_fresh.evidence.memo import save_memo
 from scip_fresh.evidence.paths import ancestors
-from scip_fresh.evidence.tree import Tree, find_root
-from scip_fresh.host.files import is_being_written
+from scip_fresh.evidence.tree import Tree
+from scip_fresh.host.files import is_being_written, links_on_the_way
 from scip_fresh.model.errors import UsageError
-from scip_fresh.monitor.coverage import GitFolders, evidence_folders, listed_roots
+from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.monitor.coverage import GitFolders, evidence_folders, ignore_files, listed_roots
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
 from scip_fresh.workspace.judges.base import FixedJudge
@@ -25,8 +26,14 @@ _IGNORE_RULES = {"config", "config.worktree", "exclude", "sparse-checkout"}
 class Tracker:
     """The monitor's hands. Only its thread calls this, holding the workspace's lock."""
 
-    def __init__(self, folder: str, deliver: Callable[[list[Event] | None], None]) -> None:
-        self.workspace = open_workspace(find_root(folder))
+    def __init__(
+        self,
+        folder: str,
+        locate: Callable[[str], str],
+        deliver: Callable[[list[Event] | None], None],
+    ) -> None:
+        self.workspace = open_workspace(locate(folder))
+        self._locate = locate
         self.cannot_watch: str | None = None
         self.rewriting: dict[str, float] = {}
         """For each index that another program is changing, when to look at it again."""
@@ -38,10 +45,7 @@ class Tracker:
 
     def rescan(self) -> None:
         """Looks at everything again, starting with where the workspace is."""
-        try:
-            root = find_root(self._folder)
-        except UsageError:
-            root = self.workspace.tree.root
+        root = self._root_now()
         if root == self.workspace.tree.root:
             self.workspace.rescan()
         else:
@@ -95,6 +99,9 @@ class Tracker:
         workspace, tree = self.workspace, self.workspace.tree
         if "" in hints.folders:
             return self.rescan_watched(afresh=True)
+        if any(path.rpartition("/")[2] in (CONFIG_FILE, ".git") for path in hints.files):
+            if self._root_now() != tree.root:
+                return self.rescan_known()
         now = time.monotonic()
         indexes = set(filter(workspace.is_index, hints.files))
         for path in indexes & self.rewriting.keys():
@@ -123,6 +130,12 @@ class Tracker:
             del self.rewriting[path]
         return bool(finished)
 
+    def _root_now(self) -> str:
+        try:
+            return self._locate(self._folder)
+        except UsageError:
+            return self.workspace.tree.root
+
     def _hold_unfinished(self) -> None:
         for judge in self.workspace.judges:
             path = judge.target.path
@@ -142,6 +155,8 @@ class Tracker:
             return False
         tree = self.workspace.tree
         self._git = GitFolders(tree)
+        self._watches.alias(CONFIG_FILE, links_on_the_way(self._folder))
+        self._watches.alias(".gitignore", ignore_files(tree))
         walk = tree.listing.walk(listed_roots(self.workspace), with_files=False)
         return self._cover_evidence(walk.folders, self._watches.follow(walk.files))
 

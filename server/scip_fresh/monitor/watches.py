@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from scip_fresh.evidence.paths import is_outside, join, parent
-from scip_fresh.host.files import WATCHES_WHOLE_TREES, as_git_spells, relative
+from scip_fresh.host.files import WATCHES_WHOLE_TREES, as_git_spells, links_on_the_way, relative
 from scip_fresh.monitor.watcher import STEP_MS, Event, Watcher
 
 _MOST_EXTRA_FOLDERS = 500
@@ -41,6 +41,7 @@ class Watches:
         self._real: dict[str, str] = {}
         self._links: dict[str, set[str]] = defaultdict(set)
         self._git: set[str] = set()
+        self._aliased: set[str] = set()
         self._watched: set[str] = set()
         self._extra: set[str] = set()
         self._watchers: list[Watcher] = []
@@ -59,7 +60,8 @@ class Watches:
                         self._names[real].add(folder)
                         new.add(real)
         self._git.update(git := list(git))
-        new = new.union(filter(_can_watch, git)) - self._watched
+        new.update(filter(_can_watch, self._aliased.union(git) - self._watched))
+        new -= self._watched
         if new:
             self._start(new)
         return bool(new)
@@ -69,7 +71,14 @@ class Watches:
         targets = {link: os.path.realpath(os.path.join(self.root, link)) for link in links}
         for link, target in targets.items():
             self._links[target].add(link)
+            self.alias(link, links_on_the_way(os.path.join(self.root, link)))
         return {relative(os.path.dirname(target), self.root) for target in targets.values()}
+
+    def alias(self, name: str, paths: Iterable[str]) -> None:
+        """From the next `add`, counts an event at these real paths as one at a workspace path."""
+        for path in paths:
+            self._links[path].add(name)
+            self._aliased.add(os.path.dirname(path))
 
     def consolidate(self) -> None:
         """Merges the two watchers, so that one thread wakes while nothing happens."""
