@@ -33,7 +33,8 @@ def save_memo(digests: Digests) -> None:
     if in_workspace or digests.unsaved < max(_WORTH_SAVING, 256 * len(digests.known)):
         return
     digests.unsaved = 0
-    body = marshal.dumps((digests.known, digests.signed))
+    paths = sorted(digests.known)  # In the order of git and of a stamp, memory is read in line.
+    body = marshal.dumps([{p: each[p] for p in paths} for each in (digests.known, digests.signed)])
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         # The checksum exposes a write that is cut short or that overlaps another.
