@@ -31,6 +31,7 @@ _FINE_TICK_NS = 30_000_000
 _COARSE_TICK_NS = 2_100_000_000
 _CHUNK = 1 << 20
 _WORTH_A_PROCESS = 4000
+_SIGNED_MEANWHILE = 40_000
 
 
 class Digests:
@@ -73,6 +74,9 @@ class Digests:
             self.refresh(paths)
             yield
             return
+        # The other process would finish last, so this one takes a quarter of the excess.
+        cut = len(paths) - max(len(paths) - _SIGNED_MEANWHILE, 0) // 4
+        paths, before, own = paths[:cut], before[:cut], paths[cut:]
         with unnamed_file() as question, unnamed_file() as answer:
             question.write(marshal.dumps(paths, 2))
             question.seek(0)
@@ -84,6 +88,7 @@ class Digests:
                         Popen(command, stdin=question, stdout=answer, cwd=self.root)
                     )
                 yield
+                self.refresh(own)
             answer.seek(0)
             with suppress(EOFError, ValueError):
                 now = marshal.loads(answer.read())
