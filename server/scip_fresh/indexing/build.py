@@ -3,11 +3,12 @@
 import os
 from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
+from itertools import chain
 from typing import NamedTuple
 
 from scip_fresh.evidence.digests import ABSENT, UNPROVEN, digest_file
 from scip_fresh.evidence.running_audit import document_paths, mismatch
-from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.evidence.scip.reader import IndexFile, Tool, UnreadableIndexError
 from scip_fresh.evidence.scope import Scope
 from scip_fresh.evidence.stamps import Stamp
 from scip_fresh.evidence.tree import Tree
@@ -50,17 +51,17 @@ class Build:
             if notice:
                 control.say(notice)
         exists = os.path.exists
-        known = {
+        known = [
             p for p, was in known_documents.items() if not was or exists(self._tree.absolute(p))
-        }
+        ]
         before = self._look(self._target.recipe, known, ())
         earlier: set[str] = set()
         while True:
-            index = self._index(control)
-            documents = document_paths(index, self._target.root) if index else {}
-            recipe = self._target.recipe or (recipe_for_tool(index.tool.name) if index else None)
+            run = self._execute(control)
             with self._lock:
                 self._tree.rescan()
+            tool, documents = self._contents(run)
+            recipe = self._target.recipe or (recipe_for_tool(tool.name) if tool else None)
             after = self._look(recipe, documents, before.digests)
             touched = _touched(before, after)
             if earlier or not touched:
@@ -68,6 +69,7 @@ class Build:
             control.say(f"Running once more, because of {some_of(sorted(touched))}.")
             earlier, before = touched, after
         inputs = after.digests
+        index = IndexFile(self.output) if tool and touched else None
         for path in touched:
             was = before.digests.get(path, ABSENT)
             own_write = path in earlier and was == inputs.get(path, ABSENT)
@@ -84,7 +86,7 @@ class Build:
             after.scope,
             split(inputs, documents),
             index_digest=digest_file(self.output),
-            tool=index.tool if index else None,
+            tool=tool,
             commit=self._tree.commit,
             indexer=self.indexer,
         )
@@ -99,7 +101,7 @@ class Build:
             return launch
         return launch._replace(writes=self._tree.absolute(target.path))
 
-    def _index(self, control: Control) -> IndexFile | None:
+    def _execute(self, control: Control) -> Run:
         with self._lock:
             self._launch = self._plan()  # A recipe may hand the indexer a list of the files.
         run = Run(self._tree.root, self._target, control)
@@ -107,8 +109,12 @@ class Build:
         written = os.path.isfile(self.output) and not os.path.islink(self.output)
         if not written or (self._launch.writes and not os.stat(self.output).st_mtime):
             raise run.failure("exited with 0 but wrote no file")
+        return run
+
+    def _contents(self, run: Run) -> tuple[Tool | None, dict[str, str]]:
+        """Validates the output, and returns its tool and documents."""
         if self._target.kind == "artifact":
-            return None
+            return None, {}
         try:
             index = IndexFile(self.output)
             index.validate()
@@ -116,7 +122,7 @@ class Build:
             raise run.failure(f"exited with 0, but its index is of no use: {error}") from error
         if not index.documents:
             raise run.failure("exited with 0, but its index has no documents")
-        return index
+        return index.tool, document_paths(index, self._target.root)
 
     def _look(
         self, recipe: Recipe | None, documents: Collection[str], former: Collection[str]
@@ -125,7 +131,7 @@ class Build:
             extent = survey(self._tree, self._target, recipe, documents)
             scope = scope_of(self._tree, self._target, extent)
             digests = inputs_now(scope, documents)
-            watched = {*scope.candidates(), *digests, *former}
+            watched = dict.fromkeys(chain(digests, former, scope.candidates()))
         # Signing last means that a write since the digests were taken counts as a touch.
         signatures = self._tree.digests.settled_signatures(watched)
         return _Inputs(scope, digests, signatures)
@@ -134,7 +140,7 @@ class Build:
 def _touched(before: _Inputs, after: _Inputs) -> set[str]:
     """Returns the inputs that were written, created, deleted or first discovered in between."""
     touched = set()
-    for path in {*before.digests, *after.digests}:
+    for path in chain(after.digests, before.digests.keys() - after.digests.keys()):
         if path in after.scope.environments:
             same = before.digests.get(path) == after.digests.get(path)
         elif after.digests.get(path) == ABSENT and path not in before.digests:
