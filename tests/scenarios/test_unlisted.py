@@ -1,5 +1,7 @@
 """Inputs that git's list of files does not show: ignored ones, and those behind a link."""
 
+import shutil
+
 import pytest
 
 from scip_fresh.evidence.links import MOST_ENTRIES, files_behind
@@ -101,3 +103,14 @@ async def test_a_link_in_the_middle_of_a_chain(rig):
         (rig / "next").symlink_to("two.txt")
         (rig / "next").replace(rig / "current")
         await client.shows("digest_mismatch", {"v.py": "modified"})
+
+
+async def test_a_tracked_file_in_an_ignored_folder(rig):
+    async with serving(rig.path) as client:
+        rig.write("gen/x.lock", "1")
+        rig.git("add", "--force", "gen/x.lock")
+        await client.shows("coverage_gap", {"gen/x.lock": "added"})
+        shutil.rmtree(rig / "gen")
+        await client.shows("fresh")
+        rig.write("gen/x.lock", "2")
+        await client.shows("coverage_gap", {"gen/x.lock": "added"})

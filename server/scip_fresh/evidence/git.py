@@ -125,7 +125,7 @@ class Git:
         staged = self._text("ls-files", "-z", "--stage")
         if isinstance(staged, Unavailable):
             return staged
-        others = self._text("ls-files", "-z", "--others", "--exclude-standard")
+        others = self._names("--others")
         if isinstance(others, Unavailable):
             return others
 
@@ -134,11 +134,11 @@ class Git:
             return [row[1] for row in rows if not row.start() or staged[row.start() - 1] == "\0"]
 
         tracked = re.findall(r"\t([^\0]++)", staged)
-        return Files(tracked, others.split("\0")[:-1], with_mode(SUBMODULE), with_mode(SYMLINK))
+        return Files(tracked, others, with_mode(SUBMODULE), with_mode(SYMLINK))
 
-    def tracked_but_ignored(self) -> str | Unavailable:
-        """Returns, as one text, the files that are listed only because they were added."""
-        return self._text("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+    def tracked_but_ignored(self) -> list[str] | Unavailable:
+        """Returns the files that are listed only because they were added."""
+        return self._names("--cached", "--ignored")
 
     def is_midway(self) -> bool:
         """Returns whether a rebase, merge, bisect, cherry-pick or revert is under way."""
@@ -188,6 +188,10 @@ class Git:
                 size = output[position:start].rpartition(b" ")[2].strip()
                 position = start + int(size) + 1 if size.isdigit() else start
                 yield output[start : position - 1] if size.isdigit() else None
+
+    def _names(self, *options: str) -> list[str] | Unavailable:
+        answer = self._text("ls-files", "-z", *options, "--exclude-standard")
+        return answer if isinstance(answer, Unavailable) else answer.split("\0")[:-1]
 
     def _path(self, option: str) -> str | Unavailable:
         answer = self._text("rev-parse", option)

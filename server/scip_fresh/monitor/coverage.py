@@ -19,10 +19,11 @@ def listed_roots(workspace: Workspace) -> list[str]:
     return ["", *filter(is_outside, bases)]
 
 
-def evidence_folders(workspace: Workspace) -> set[str]:
+def evidence_folders(workspace: Workspace, forced: list[str]) -> set[str]:
     """Returns the folders that matter even if git ignores them, and the folders that lead there.
 
-    They need not exist: their parents are watched for their arrival.
+    They need not exist: their parents are watched for their arrival. `forced` are the tracked
+    files that git would otherwise ignore.
     """
     tree = workspace.tree
     folders = {STAMPS, SLICES, *workspace.plan.places}
@@ -30,6 +31,7 @@ def evidence_folders(workspace: Workspace) -> set[str]:
         folders.add(parent(judge.target.path))
         folders.update(map(parent, judge.evidence_files()))
         if judge.scope:
+            folders.update(map(parent, filter(judge.scope.role, forced)))
             folders |= judge.scope.folders() | judge.scope.environments
             folders.update(
                 relative(packages, tree.root)

@@ -13,7 +13,8 @@ class ForcedFiles:
         self._on_change = on_change
         self._pool = ThreadPoolExecutor(1)
         self._queued = False
-        self._last: object = ""
+        self.paths: list[str] = []
+        """The tracked files that a rule ignores, as of the last answer."""
 
     def probe(self, git: Git) -> None:
         """Calls back later if the set of tracked files that a rule ignores has changed."""
@@ -24,6 +25,6 @@ class ForcedFiles:
     def _ask(self, git: Git) -> None:
         self._queued = False
         answer = git.tracked_but_ignored()
-        if isinstance(answer, str) and answer != self._last:
-            self._last = answer
+        if isinstance(answer, list) and answer != self.paths:
+            self.paths = answer
             self._on_change()

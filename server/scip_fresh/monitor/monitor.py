@@ -140,7 +140,7 @@ class Monitor:
         while self._running or self._busy or self._asking or self._answering:
             try:
                 if self._tracker is None:
-                    self._tracker = Tracker(self._folder, self._locate, self._deliver)
+                    self._tracker = Tracker(self._folder, self._locate, self._forced, self._deliver)
                     self._conclude(self._tracker, final=False)
                 self._step(self._tracker)
             except Exception as error:

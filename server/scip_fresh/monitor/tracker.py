@@ -11,6 +11,7 @@ from scip_fresh.host.files import is_being_written, links_on_the_way
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.monitor.coverage import GitFolders, evidence_folders, ignore_files, listed_roots
+from scip_fresh.monitor.forced import ForcedFiles
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
 from scip_fresh.workspace.judges.base import FixedJudge
@@ -30,10 +31,12 @@ class Tracker:
         self,
         folder: str,
         locate: Callable[[str], str],
+        forced: ForcedFiles,
         deliver: Callable[[list[Event] | None], None],
     ) -> None:
         self.workspace = open_workspace(locate(folder))
         self._locate = locate
+        self._forced = forced
         self.cannot_watch: str | None = None
         self.rewriting: dict[str, float] = {}
         """For each index that another program is changing, when to look at it again."""
@@ -161,7 +164,7 @@ class Tracker:
         return self._cover_evidence(walk.folders, self._watches.follow(walk.files))
 
     def _cover_evidence(self, walked: list[str], others: set[str]) -> bool:
-        self._evidence = evidence_folders(self.workspace)
+        self._evidence = evidence_folders(self.workspace, self._forced.paths)
         return self._add(walked, others | self._evidence)
 
     def _cover_arrivals(self, hints: Hints) -> None:
