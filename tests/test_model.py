@@ -56,8 +56,7 @@ class Oracle:
         return {
             path: content
             for path, content in files.items()
-            if (path in listed and not path.endswith(".txt"))
-            or (path.endswith(".py") and posixpath.dirname(path) in beside)
+            if not path.endswith(".txt") and (path in listed or posixpath.dirname(path) in beside)
         }
 
     def documents(self, files):
