@@ -99,3 +99,13 @@ def test_git_says_why_it_cannot_answer(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
     monkeypatch.setattr(git, "TIMEOUT", 0.05)
     assert "did not answer" in probe.head().commit.reason
+
+
+def test_names_that_look_like_gits_own_columns(tmp_path):
+    decoy = f"x 160000 {'a' * 40} 0\tb"
+    repo = Repo.create(tmp_path, {"? a": "", decoy: ""}, commit=False)
+    (repo / "link").symlink_to("? a")
+    repo.commit()
+    repo.write(f"H {decoy[2:]}", "")
+    found = Git(str(tmp_path)).files()
+    assert found == (["? a", "link", decoy], [f"H {decoy[2:]}"], [], ["link"])

@@ -14,6 +14,8 @@ SUBMODULE = "160000"
 SYMLINK = "120000"
 
 _BLOBS_AT_ONCE = 500
+# `ls-files -t` starts each row with a tag. Untracked files have `?`, and come first.
+_TRACKED_ROW = re.compile(r"(?<![^\0])[^?]")
 _MIDWAY = (
     "rebase-merge",
     "rebase-apply",
@@ -122,23 +124,25 @@ class Git:
 
     def files(self) -> Files | Unavailable:
         """Returns the files that are tracked or not ignored."""
-        staged = self._text("ls-files", "-z", "--stage")
-        if isinstance(staged, Unavailable):
-            return staged
-        others = self._names("--others")
-        if isinstance(others, Unavailable):
-            return others
+        # One question: between two, `git add` could move a file out of both answers.
+        answer = self._text("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
+        if isinstance(answer, Unavailable):
+            return answer
+        found = _TRACKED_ROW.search(answer)
+        start = found.start() if found else len(answer)
 
         def with_mode(mode: str) -> list[str]:
-            rows = re.finditer(rf"{mode} \w+ \d\t([^\0]+)", staged)
-            return [row[1] for row in rows if not row.start() or staged[row.start() - 1] == "\0"]
+            rows = re.compile(rf" {mode} \w+ \d\t([^\0]+)").finditer(answer, start)
+            return [row[1] for row in rows if _TRACKED_ROW.match(answer, row.start() - 1)]
 
-        tracked = re.findall(r"\t([^\0]++)", staged)
-        return Files(tracked, others, with_mode(SUBMODULE), with_mode(SYMLINK))
+        tracked = re.compile(r"\t([^\0]++)").findall(answer, start)
+        untracked = [row[2:] for row in answer[:start].split("\0")[:-1]]
+        return Files(tracked, untracked, with_mode(SUBMODULE), with_mode(SYMLINK))
 
     def tracked_but_ignored(self) -> list[str] | Unavailable:
         """Returns the files that are listed only because they were added."""
-        return self._names("--cached", "--ignored")
+        answer = self._text("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+        return answer if isinstance(answer, Unavailable) else answer.split("\0")[:-1]
 
     def is_midway(self) -> bool:
         """Returns whether a rebase, merge, bisect, cherry-pick or revert is under way."""
@@ -188,10 +192,6 @@ class Git:
                 size = output[position:start].rpartition(b" ")[2].strip()
                 position = start + int(size) + 1 if size.isdigit() else start
                 yield output[start : position - 1] if size.isdigit() else None
-
-    def _names(self, *options: str) -> list[str] | Unavailable:
-        answer = self._text("ls-files", "-z", *options, "--exclude-standard")
-        return answer if isinstance(answer, Unavailable) else answer.split("\0")[:-1]
 
     def _path(self, option: str) -> str | Unavailable:
         answer = self._text("rev-parse", option)
