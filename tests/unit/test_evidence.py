@@ -107,5 +107,5 @@ def test_names_that_look_like_gits_own_columns(tmp_path):
     (repo / "link").symlink_to("? a")
     repo.commit()
     repo.write(f"H {decoy[2:]}", "")
-    found = Git(str(tmp_path)).files()
+    found = git.Git(str(tmp_path)).files()
     assert found == (["? a", "link", decoy], [f"H {decoy[2:]}"], [], ["link"])
