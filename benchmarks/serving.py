@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.timing import note, percentile, row
@@ -36,8 +37,8 @@ def events(root: Path, files: int, status: float) -> None:
             row(f"new {what} to status", statistics.median(times), status)
         row("commit to status", statistics.median(_commit(server, root) for _ in range(5)), status)
         _checkout(server, root, min(files, 5000), status)
-        rescan = server.ask("scipFresh/check", {})
-        row("request during a rescan, p99", _requests(server, root, rescan), status)
+        rescans = (server.ask("scipFresh/check", {}) for _ in range(5))
+        row("request during a rescan, p99", _requests(server, root, rescans), status)
         note("server's peak memory", f"{server.peak_megabytes():.0f} MB")
 
 
@@ -47,7 +48,7 @@ def during_reindex(root: Path, status: float) -> None:
         server.request("scipFresh/check", {})
         command = {"command": "scipFresh.reindex", "arguments": [{"force": True}]}
         running = server.ask("workspace/executeCommand", command)
-        row("request during a re-index, p99", _requests(server, root, running), status)
+        row("request during a re-index, p99", _requests(server, root, [running]), status)
         note("server's peak memory, with a re-index", f"{server.peak_megabytes():.0f} MB")
 
 
@@ -56,7 +57,7 @@ def during_audit(root: Path, status: float) -> None:
     with Connection(root) as server:
         server.status()
         auditing = server.ask("scipFresh/check", {})
-        row("request during an audit, p99", _requests(server, root, auditing), status)
+        row("request during an audit, p99", _requests(server, root, [auditing]), status)
         note("server's peak memory, with an audit", f"{server.peak_megabytes():.0f} MB")
 
 
@@ -154,8 +155,8 @@ def _checkout(server: Connection, root: Path, changed: int, status: float) -> No
     _reaches(server, "fresh")
 
 
-def _requests(server: Connection, root: Path, background: int) -> float:
-    """Returns the p99 of code-action requests, sent until the request `background` is answered."""
+def _requests(server: Connection, root: Path, background: Iterable[int]) -> float:
+    """Returns the p99 of code-action requests, sent until each `background` one is answered."""
     start = {"line": 0, "character": 0}
     params = {
         "textDocument": {"uri": (root / source_path(0)).as_uri()},
@@ -169,8 +170,9 @@ def _requests(server: Connection, root: Path, background: int) -> float:
         answered.add(message.get("id"))
         return number in answered
 
-    while background not in answered:
-        started, number = time.perf_counter(), server.ask("textDocument/codeAction", params)
-        times.append(server.until(answer_arrives) - started)
-        time.sleep(0.003)
+    for slow in background:
+        while slow not in answered:
+            started, number = time.perf_counter(), server.ask("textDocument/codeAction", params)
+            times.append(server.until(answer_arrives) - started)
+            time.sleep(0.003)
     return percentile(times, 0.99)

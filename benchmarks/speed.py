@@ -62,7 +62,7 @@ def _generated(root: Path, files: int, options: argparse.Namespace) -> None:
         _commands(root, status)
     for megabytes in [0] * ("hints" in options.parts) + options.index_mb:
         configure(root, megabytes * 10**6 // files)
-        run(REINDEX, root)
+        run([*REINDEX, "--force"], root)
         serving.hints(root, status)
 
 

@@ -103,3 +103,16 @@ def test_explain_never_shows_text_from_outside(tmp_path):
         repo.run("explain", name, code=2)
     (repo / "index.scip").unlink()
     repo.run("explain", "a.py", code=3)
+
+
+def test_explain_reads_a_large_index_by_its_saved_contents(tmp_path):
+    repo = Repo.sample(tmp_path / "repo", "typescript", index=True)
+    repo.env = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    padding = b"".join(encode_document(f"/built/{number}.ts") for number in range(2000))
+    repo.write("index.scip", (repo / "index.scip").read_bytes() + padding)
+    repo.run("stamp", code=0)
+    repo.prepend("src/cart.ts", "\n")
+    [saved] = (tmp_path / "cache/scip-fresh/contents").iterdir()
+    with_contents = repo.run("explain", "src/main.ts", code=1).stdout
+    saved.write_bytes(saved.read_bytes()[:-9])
+    assert repo.run("explain", "src/main.ts", code=1).stdout == with_contents

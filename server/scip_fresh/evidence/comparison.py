@@ -1,7 +1,7 @@
 """Holds the inputs on disk against a record of them, in full or one file at a time."""
 
 from collections.abc import Iterable, Mapping
-from itertools import compress, filterfalse
+from itertools import compress, filterfalse, islice
 from operator import ne
 from typing import NamedTuple
 
@@ -9,6 +9,9 @@ from scip_fresh.evidence.digests import ABSENT, UNREADABLE, digest_set
 from scip_fresh.evidence.scope import Scope
 from scip_fresh.model.findings import Changed
 from scip_fresh.model.report import ChangeKind
+
+_STRIDE = 8192
+"""So many files are compared with no bytecode run, and so with no turn for another thread."""
 
 
 class Record(NamedTuple):
@@ -43,7 +46,9 @@ class Comparison:
         """The digest of each changed file."""
         known = scope.tree.digests.known.get
         for inputs in (record.documents, record.others):
-            self.update(compress(inputs, map(ne, inputs.values(), map(known, inputs))))
+            paths, differs = iter(inputs), map(ne, inputs.values(), map(known, inputs))
+            for _ in range(0, len(inputs), _STRIDE):
+                self.update(compress(islice(paths, _STRIDE), differs))
         unrecorded = filterfalse(record.documents.__contains__, scope.candidates())
         self.update(filterfalse(record.others.__contains__, unrecorded))
 

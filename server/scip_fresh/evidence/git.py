@@ -16,6 +16,7 @@ SYMLINK = "120000"
 _BLOBS_AT_ONCE = 500
 # `ls-files -t` starts each row with a tag. Untracked files have `?`, and come first.
 _TRACKED_ROW = re.compile(r"(?<![^\0])[^?]")
+_PATH_COLUMN = re.compile(r"\t([^\0]++)")
 _MIDWAY = (
     "rebase-merge",
     "rebase-apply",
@@ -135,7 +136,11 @@ class Git:
             rows = re.compile(rf" {mode} \w+ \d\t([^\0]+)").finditer(answer, start)
             return [row[1] for row in rows if _TRACKED_ROW.match(answer, row.start() - 1)]
 
-        tracked = re.compile(r"\t([^\0]++)").findall(answer, start)
+        tracked, first = [], start
+        while first < len(answer):  # In strides, between which other threads get a turn.
+            last = answer.find("\0", first + (1 << 20)) + 1 or len(answer)
+            tracked += _PATH_COLUMN.findall(answer, first, last)
+            first = last
         untracked = [row[2:] for row in answer[:start].split("\0")[:-1]]
         return Files(tracked, untracked, with_mode(SUBMODULE), with_mode(SYMLINK))
 

@@ -1,6 +1,7 @@
-"""Keeps digests and their signatures between runs, in the user's cache folder.
+"""Keeps what was slow to read between runs, in the user's cache folder.
 
-Losing the memo costs only the time to read the files again.
+That is the digests of files, and where the documents of a large index lie. Losing either costs only
+the time to read the files again.
 """
 
 import marshal
@@ -8,33 +9,61 @@ import os
 import sys
 import zlib
 from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_cache_dir
 
 from scip_fresh.evidence.digests import Digests, digest_bytes
 
+if TYPE_CHECKING:
+    from scip_fresh.evidence.scip.reader import Contents
+
 _WORTH_SAVING = 1 << 20
+_MANY_DOCUMENTS = 2000
 _KEPT = 40
 
 
 def load_memo(digests: Digests) -> None:
     """Fills `digests` from the memo. They must be refreshed before they are used."""
-    with suppress(OSError, ValueError, EOFError, TypeError):
-        with open(_memo_path(digests.root), "rb") as file:
-            checksum, body = file.read(4), file.read()
-        if zlib.crc32(body).to_bytes(4) == checksum:
-            digests.known, digests.signed = marshal.loads(body)
+    if found := _load("digests", digest_bytes(os.fsencode(digests.root))):
+        digests.known, digests.signed = found
 
 
 def save_memo(digests: Digests) -> None:
     """Writes the memo, if that saves the next run more than it costs this one."""
-    path = _memo_path(digests.root)
-    in_workspace = os.path.realpath(path).startswith(os.path.join(digests.root, ""))
-    if in_workspace or digests.unsaved < max(_WORTH_SAVING, 256 * len(digests.known)):
+    if digests.unsaved >= max(_WORTH_SAVING, 256 * len(digests.known)):
+        digests.unsaved = 0
+        paths = sorted(digests.known)  # In the order of git and of a stamp, it reads faster.
+        maps = [{path: each[path] for path in paths} for each in (digests.known, digests.signed)]
+        _save(digests.root, "digests", digest_bytes(os.fsencode(digests.root)), maps)
+
+
+def load_contents(index_digest: str) -> "Contents | None":
+    """Returns the table of contents of the index that has this digest, if it was saved."""
+    contents: Contents | None = _load("contents", index_digest)
+    return contents
+
+
+def save_contents(root: str, index_digest: str, contents: "Contents") -> None:
+    """Saves a table of contents that would be slow to find again."""
+    if len(contents[1]) >= _MANY_DOCUMENTS:
+        _save(root, "contents", index_digest, contents)
+
+
+def _load(folder: str, key: str) -> Any:
+    with suppress(OSError, ValueError, EOFError, TypeError):
+        with open(_path(folder, key), "rb") as file:
+            checksum, body = file.read(4), file.read()
+        if zlib.crc32(body).to_bytes(4) == checksum:
+            return marshal.loads(body)
+    return None
+
+
+def _save(workspace: str, folder: str, key: str, value: Any) -> None:
+    path = _path(folder, key)
+    if os.path.realpath(path).startswith(os.path.join(workspace, "")):
         return
-    digests.unsaved = 0
-    paths = sorted(digests.known)  # In the order of git and of a stamp, memory is read in line.
-    body = marshal.dumps([{p: each[p] for p in paths} for each in (digests.known, digests.signed)])
+    body = marshal.dumps(value)
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         # The checksum exposes a write that is cut short or that overlaps another.
@@ -46,7 +75,7 @@ def save_memo(digests: Digests) -> None:
             os.unlink(memo)
 
 
-def _memo_path(root: str) -> str:
+def _path(folder: str, key: str) -> str:
     # Signatures and marshal's format both depend on the interpreter.
-    name = f"{digest_bytes(os.fsencode(root))}.{sys.implementation.cache_tag}.2"
-    return os.path.join(user_cache_dir("scip-fresh", appauthor=False), "digests", name)
+    name = f"{key}.{sys.implementation.cache_tag}.2"
+    return os.path.join(user_cache_dir("scip-fresh", appauthor=False), folder, name)

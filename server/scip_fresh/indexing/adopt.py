@@ -7,6 +7,7 @@ from scip_fresh.evidence.commits import contents, files_at, record_at
 from scip_fresh.evidence.comparison import Record
 from scip_fresh.evidence.digests import ABSENT, UNREADABLE
 from scip_fresh.evidence.git import Unavailable
+from scip_fresh.evidence.memo import save_contents
 from scip_fresh.evidence.paths import is_outside
 from scip_fresh.evidence.running_audit import document_paths, mismatch
 from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
@@ -54,6 +55,8 @@ def adopt(tree: Tree, target: Target, revision: str | None, *, force: bool) -> A
         raise StampRefusedError(
             f"{shown} is not a usable SCIP index: {error}. Run `scip-fresh reindex`."
         ) from error
+    if index:
+        save_contents(tree.root, digest, index.contents)
     stamp = make_stamp(
         target,
         scope,

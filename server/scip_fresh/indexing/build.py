@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from scip_fresh.evidence.digests import ABSENT, UNPROVEN, digest_file
+from scip_fresh.evidence.memo import save_contents
 from scip_fresh.evidence.running_audit import document_paths, mismatch
 from scip_fresh.evidence.scip.reader import IndexFile, Tool, UnreadableIndexError
 from scip_fresh.evidence.scope import Scope
@@ -60,7 +61,8 @@ class Build:
             run = self._execute(control)
             with self._lock:
                 self._tree.rescan()
-            tool, documents = self._contents(run)
+            digest = digest_file(self.output)
+            tool, documents = self._validate(run, digest)
             recipe = self._target.recipe or (recipe_for_tool(tool.name) if tool else None)
             after = self._look(recipe, documents, before.digests)
             touched = _touched(before, after)
@@ -85,7 +87,7 @@ class Build:
             self._target,
             after.scope,
             split(inputs, documents),
-            index_digest=digest_file(self.output),
+            index_digest=digest,
             tool=tool,
             commit=self._tree.commit,
             indexer=self.indexer,
@@ -111,8 +113,8 @@ class Build:
             raise run.failure("exited with 0 but wrote no file")
         return run
 
-    def _contents(self, run: Run) -> tuple[Tool | None, dict[str, str]]:
-        """Validates the output, and returns its tool and documents."""
+    def _validate(self, run: Run, digest: str) -> tuple[Tool | None, dict[str, str]]:
+        """Returns the output's tool and documents, or raises why it is of no use."""
         if self._target.kind == "artifact":
             return None, {}
         try:
@@ -122,6 +124,7 @@ class Build:
             raise run.failure(f"exited with 0, but its index is of no use: {error}") from error
         if not index.documents:
             raise run.failure("exited with 0, but its index has no documents")
+        save_contents(self._tree.root, digest, index.contents)
         return index.tool, document_paths(index, self._target.root)
 
     def _look(

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from scip_fresh.evidence.history import History
+from scip_fresh.evidence.scip.reader import Contents
 from scip_fresh.evidence.stamps import Stamp
 from scip_fresh.indexing.target import Target
 from scip_fresh.model.errors import PluginError, UserError
@@ -36,6 +37,8 @@ class Judgement(NamedTuple):
     is_source: Callable[[str], bool] = frozenset[str]().__contains__
     history: History | None = None
     index_digest: str = ""
+    contents: Contents | None = None
+    """Where the documents lie, if an audit has found that out."""
     stamp: Stamp | None = None
     tool: str | None = None
     indexed_commit: str | None = None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scip_fresh.evidence.digests import read_file
+from scip_fresh.evidence.memo import load_contents
 from scip_fresh.evidence.paths import is_outside, join
 from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.evidence.scip.references import Misleading, ReferenceFinder
@@ -90,7 +91,7 @@ class Navigator:
         absolute = join(root, found.path)
         version = found.index_digest
         if found.path not in self._open or self._open[found.path][0] != version:
-            index = IndexFile(absolute)
+            index = IndexFile(absolute, found.contents or load_contents(version))
             self._open[found.path] = version, index, ReferenceFinder(index)
         return self._open[found.path][1:]
 

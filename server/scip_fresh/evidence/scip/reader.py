@@ -10,7 +10,14 @@ from scip_fresh.evidence.scip.wire import CUT_OFF, NOT_SCIP, UnreadableIndexErro
 if TYPE_CHECKING:
     from scip_fresh.evidence.scip.document import Document
 
-__all__ = ["IndexFile", "Tool", "UnreadableIndexError", "read_project_root", "read_tool"]
+__all__ = [
+    "Contents",
+    "IndexFile",
+    "Tool",
+    "UnreadableIndexError",
+    "read_project_root",
+    "read_tool",
+]
 
 MAX_INDEX_BYTES = 64 << 30
 MAX_DOCUMENT_BYTES = 256 << 20
@@ -20,6 +27,10 @@ MAX_NAME_BYTES = 4096
 
 _METADATA, _DOCUMENT, _EXTERNAL_SYMBOL = 1, 2, 3
 _SIZE_BITS = MAX_DOCUMENT_BYTES.bit_length()
+
+
+Contents = tuple[int, dict[str, int], dict[str, list[int]], list[tuple[str, str]], list[int]]
+"""The size of an index and what a scan of it found, in types that `marshal` takes."""
 
 
 class Tool(NamedTuple):
@@ -44,19 +55,30 @@ def read_project_root(path: str) -> str:
 class IndexFile:
     """The table of contents of an index. It never changes, so threads can share it."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, known: Contents | None = None) -> None:
+        """`known` is the `contents` of an index with the same bytes, which spares the scan."""
         self.path = path
         # An extent is a start and a size in one integer, which takes a third of a tuple's memory.
         self._extents: dict[str, int] = {}
         self._repeats: dict[str, list[int]] = {}
         # Indexes can be joined with `cat`; each part then starts with its own metadata.
-        self._tools: list[Tool] = []
+        self._tools: list[tuple[str, str]] = []
         self._tool_starts: list[int] = []
         with open_wire(path) as wire:
             self._identity = wire.identity
-            self._scan(wire)
+            if known and known[0] == wire.size:
+                _, self._extents, self._repeats, self._tools, self._tool_starts = known
+            else:
+                self._scan(wire)
             self._require_unchanged(wire)
-        self.tool = self._tools[0]
+        self.contents: Contents = (
+            wire.size,
+            self._extents,
+            self._repeats,
+            self._tools,
+            self._tool_starts,
+        )
+        self.tool = Tool(*self._tools[0])
         self.documents: Collection[str] = self._extents.keys()
 
     def validate(self) -> None:
@@ -82,8 +104,8 @@ class IndexFile:
                 encoded = wire.read(start, start + size)
                 self._require_unchanged(wire)
             if encoded != previous:
-                tool = self._tools[max(bisect_right(self._tool_starts, start) - 1, 0)]
-                yield Document(tool.name, encoded)
+                tool, _ = self._tools[max(bisect_right(self._tool_starts, start) - 1, 0)]
+                yield Document(tool, encoded)
             previous = encoded
 
     def _scan(self, wire: Wire) -> None:
@@ -91,7 +113,7 @@ class IndexFile:
             if number == _METADATA:
                 tool = _tool(wire, start, end)
                 if self._tools[-1:] != [tool]:
-                    self._tools.append(tool)
+                    self._tools.append((tool.name, tool.version))
                     self._tool_starts.append(start)
             elif end - start > MAX_DOCUMENT_BYTES:
                 raise UnreadableIndexError(

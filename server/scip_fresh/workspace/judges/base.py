@@ -67,7 +67,13 @@ class Judge:
         """Starts a judgement on this index."""
         target, summary = self.target, "; ".join(filter(None, clauses))
         return Judgement(
-            target.name, target.path, freshness, summary, target, index_digest=self.index_digest
+            target.name,
+            target.path,
+            freshness,
+            summary,
+            target,
+            index_digest=self.index_digest,
+            contents=self.audit.index.contents if self.audit else None,
         )
 
     def history_since(self, indexed: str | None, record: Record) -> History | None:
