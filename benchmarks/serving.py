@@ -4,6 +4,7 @@ import shutil
 import statistics
 import time
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.timing import note, percentile, row
@@ -32,6 +33,8 @@ def events(root: Path, files: int, status: float) -> None:
         times = [seconds for pair in saves for seconds in pair]
         row("save to status, median", statistics.median(times), status)
         row("save to status, p99", percentile(times, 0.99), status)
+        rested = [_save(server, root, number, pause=2.2) for number in range(3)]
+        row("save after a quiet spell", statistics.median(chain(*rested)), status)
         for what, name in (("file", "src/area0/new{}.ts"), ("folder", "src/new{}/a/b.ts")):
             times = [_create(server, root / name.format(number)) for number in range(9)]
             row(f"new {what} to status", statistics.median(times), status)

@@ -62,6 +62,9 @@ def generate(root: Path, files: int, projects: int = 1) -> None:
     git(root, "init", "--initial-branch=main")
     git(root, "config", "core.compression", "0")
     git(root, "config", "core.bigFileThreshold", "1")  # Writes one pack, not a file per blob.
+    areas = sorted(f"src/{area.name}" for area in root.glob("src/*"))
+    for first in range(0, len(areas), 10):  # Git's time for one pack grows with its square.
+        git(root, "add", *areas[first : first + 10])
     git(root, "add", "--all")
     git(root, "config", "--unset", "core.bigFileThreshold")
     git(root, "commit", "--message=start")

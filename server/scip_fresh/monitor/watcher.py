@@ -1,14 +1,18 @@
 """One watchfiles watcher on a thread of its own."""
 
 import threading
+import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from watchfiles import Change
 from watchfiles._rust_notify import RustNotify
 
-# A change is delivered one to two steps after it happens. Each step wakes the thread.
+# A change is delivered one to two steps after it happens. Each step wakes the thread, so they
+# lengthen while nothing happens.
 STEP_MS = 5
+_RESTING_STEP_MS = 12
+_REST_AFTER = 2.0
 _LONGEST_BURST_MS = 50
 _IDLE_MS = 250
 
@@ -46,14 +50,16 @@ class Watcher:
 
     def _run(self) -> None:
         with self._notify:
-            last = False
+            last, rest_at = False, 0.0
             while not last:
                 last = self._retired
                 try:
                     timeout = 1 if last else _IDLE_MS
-                    batch = self._notify.watch(_LONGEST_BURST_MS, self._step_ms, timeout, None)
+                    step = self._step_ms if time.monotonic() < rest_at else _RESTING_STEP_MS
+                    batch = self._notify.watch(_LONGEST_BURST_MS, step, timeout, None)
                 except Exception:
                     return None if self._retired else self._deliver(None)
                 if isinstance(batch, set):
+                    rest_at = time.monotonic() + _REST_AFTER
                     self._deliver([Event(path, kind != Change.modified) for kind, path in batch])
         return None

@@ -3,16 +3,18 @@
 import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scip_fresh.evidence.digests import read_file
 from scip_fresh.evidence.memo import load_contents
 from scip_fresh.evidence.paths import is_outside, join
 from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
-from scip_fresh.evidence.scip.references import Misleading, ReferenceFinder
 from scip_fresh.host.files import relative
 from scip_fresh.model.wording import state_of
 from scip_fresh.workspace.judgement import Judgement, Snapshot
+
+if TYPE_CHECKING:
+    from scip_fresh.evidence.scip.references import Misleading, ReferenceFinder
 
 
 class Buffer(NamedTuple):
@@ -26,7 +28,7 @@ class Jump(NamedTuple):
     """A misleading reference. Its `target` is a workspace path."""
 
     index_name: str
-    reference: Misleading
+    reference: "Misleading"
 
 
 def workspace_path(snapshot: Snapshot, absolute: str) -> str | None:
@@ -86,8 +88,11 @@ class Navigator:
                 with suppress(UnreadableIndexError):
                     self._opened(snapshot.root, found)
 
-    def _opened(self, root: str, found: Judgement) -> tuple[IndexFile, ReferenceFinder]:
+    def _opened(self, root: str, found: Judgement) -> "tuple[IndexFile, ReferenceFinder]":
         """Locates an index's documents, unless that is done."""
+        # This loads protobuf, which the first verdict need not wait for.
+        from scip_fresh.evidence.scip.references import ReferenceFinder
+
         absolute = join(root, found.path)
         version = found.index_digest
         if found.path not in self._open or self._open[found.path][0] != version:
@@ -104,7 +109,7 @@ class Navigator:
         content: bytes,
         buffers: Mapping[str, Buffer],
         limit: int | None,
-    ) -> list[Misleading]:
+    ) -> "list[Misleading]":
         index, finder = self._opened(root, found)
         base = join(root, index_root)
 
