@@ -14,6 +14,9 @@ from tests.support.repos import PYPROJECT, Repo
     [
         ("import api_pb2", "api_pb2.py"),
         ("from . import (\n  # why\n  api_pb2 as api,\n)", "pkg/api_pb2.py"),
+        ("from . import (  # noqa (generated)\n  api_pb2,\n)", "pkg/api_pb2.py"),
+        ("from . import a, \\\r\n  api_pb2", "pkg/api_pb2.py"),
+        ("from api_pb2 \\\n  import Request", "api_pb2.py"),
         ("from pkg.api_pb2 import Request", "pkg/api_pb2.pyi"),
         ("from ..gen.g import x", "gen/g.py"),
         ("import os, gen", "gen/__init__.py"),
@@ -75,6 +78,8 @@ def test_a_link_to_a_huge_folder_is_given_up(tmp_path):
             (tmp_path / folder / str(number)).touch()
     found = files_behind(str(tmp_path), ["small", "huge"], lambda folder: False)
     assert sorted(found) == ["small/0", "small/1"]
+    (tmp_path / "huge/one more").touch()
+    assert files_behind(str(tmp_path), ["huge", "small"], lambda folder: False) == found
 
 
 @pytest.mark.parametrize("place", ["configured", "user", "nested"])

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 MOST_ENTRIES = 20_000
-"""A link can lead to a disk full of data, so the search stops here."""
+"""A link can lead to a disk full of data, so one that would pass this is left out."""
 
 
 def files_behind(root: str, links: Iterable[str], is_skipped: Callable[[str], bool]) -> list[str]:
@@ -17,8 +17,6 @@ def files_behind(root: str, links: Iterable[str], is_skipped: Callable[[str], bo
         # Half of a tree would be another half at the next look.
         if len(found) + len(entries) <= MOST_ENTRIES:
             found += entries
-        else:
-            break
     return found
 
 

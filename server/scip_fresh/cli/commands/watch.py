@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> int:
     output = sys.stdout  # While a plugin runs, `sys.stdout` leads to stderr.
     settle_in()
     updates: SimpleQueue[Update] = SimpleQueue()
-    monitor = Monitor(os.path.abspath(arguments.folder), updates.put, limit=None)
+    monitor = Monitor(os.path.realpath(arguments.folder), updates.put, limit=None)
 
     def rebuild(targets: list[Target]) -> None:
         with monitor.busy(), terminal_control(low_priority=True) as control:
