@@ -17,6 +17,7 @@ from tests.support.repos import PYPROJECT, Repo
         ("from . import (  # noqa (generated)\n  api_pb2,\n)", "pkg/api_pb2.py"),
         ("from . import a, \\\r\n  api_pb2", "pkg/api_pb2.py"),
         ("from api_pb2 \\\n  import Request", "api_pb2.py"),
+        ("# C:\\\nimport api_pb2", "api_pb2.py"),
         ("from pkg.api_pb2 import Request", "pkg/api_pb2.pyi"),
         ("from ..gen.g import x", "gen/g.py"),
         ("import os, gen", "gen/__init__.py"),

@@ -8,20 +8,20 @@ from itertools import accumulate
 from scip_fresh.evidence.paths import join, parent
 from scip_fresh.indexing.recipes.survey import Survey
 
+_GAP = r"(?:[ \t]|\\\r?\n)"
 _IMPORT = re.compile(
-    r"^[ \t]*+(?:from[ \t]++([\w.]++)[ \t]*+)?import\b[ \t]*+"
-    r"(\((?:#.*+|[^()#])*+\)|[\w., \t*]++)",
+    rf"^[ \t]*+(?:from{_GAP}++([\w.]++){_GAP}*+)?import\b{_GAP}*+"
+    rf"(\((?:#.*+|[^()#])*+\)|(?:[\w.,*]|{_GAP})++)",
     re.MULTILINE,
 )
-_NAME = re.compile(r"(?:^|[(,])\s*+(?:#.*\s++)*+([\w.]++|\*)")
-_CONTINUED = re.compile(r"\\\r?\n")
+_NAME = re.compile(r"(?:^|[(,])[\s\\]*+(?:#.*\s++)*+([\w.]++|\*)")
 _DEEPEST = 4
 _FORMS = (".py", ".pyi", "/__init__.py")
 
 
 def imports(survey: Survey, source: str) -> Iterator[str]:
     """Yields the dotted name of each thing that a file imports. A relative one starts with dots."""
-    for module, names in _IMPORT.findall(_CONTINUED.sub(" ", survey.peek(source))):
+    for module, names in _IMPORT.findall(survey.peek(source)):
         start = f"{module}." if module.strip(".") else module
         yield from (start + name for name in _NAME.findall(names))
 
