@@ -51,10 +51,6 @@ class Editor:
             self._automate(followed)
         self.documents.refresh()
 
-    def open_folder(self, uri: str) -> None:
-        """Follows a folder. If its workspace is followed already, its status is known."""
-        self.folders.add(uri)
-
     def listen(self) -> None:
         """Starts sending statuses."""
         self.listening = True

@@ -91,7 +91,7 @@ def _handle_lifecycle(server: LanguageServer, editor: Editor, default_folder: st
         single = params.root_uri or (uri_of(os.path.abspath(path)) if path else "")
         for uri in [folder.uri for folder in params.workspace_folders or ()] or [single]:
             if uri:
-                editor.open_folder(uri)
+                editor.folders.add(uri)
         # In a container the editor's process id means nothing.
         if params.process_id and is_running(params.process_id):
             threading.Thread(target=_leave_with, args=(params.process_id,), daemon=True).start()
@@ -110,7 +110,7 @@ def _handle_lifecycle(server: LanguageServer, editor: Editor, default_folder: st
         for folder in params.event.removed:
             editor.folders.remove(folder.uri)
         for folder in params.event.added:
-            editor.open_folder(folder.uri)
+            editor.folders.add(folder.uri)
         editor.documents.refresh()
 
     @server.feature(types.SHUTDOWN)

@@ -1,4 +1,4 @@
-"""The fixed places that scip-fresh uses in a workspace."""
+"""The fixed names that scip-fresh uses, most of them places in a workspace."""
 
 CONFIG_FILE = "scip-fresh.toml"
 DEFAULT_INDEX = "index.scip"
@@ -10,3 +10,6 @@ CACHE = f"{STATE}/cache"
 SLICES = ".codegenie/context/raw"
 SCIP_SLICE = f"{SLICES}/scip.json"
 SLICE_INDEX = f"{SLICES}/scip-index.scip"
+
+CHECK_FAILED = "freshness_construction_failed_"
+"""How the identifier of a check that raised starts."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, KeysView, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from scip_fresh.model.names import CHECK_FAILED
 from scip_fresh.model.verdicts import Fresh, IndexFreshness, Stale, cannot_tell
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ register_index_freshness_check = default_freshness_registry.register
 
 def failed(name: str, error: BaseException) -> Stale:
     """Returns the verdict of a check that raised."""
-    return cannot_tell(f"freshness_construction_failed_{name}_{type(error).__name__}")
+    return cannot_tell(f"{CHECK_FAILED}{name}_{type(error).__name__}")
 
 
 def _origin(check: Check) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import assert_never
 
 from scip_fresh.model.findings import Changed, Distance
-from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.names import CHECK_FAILED, CONFIG_FILE
 from scip_fresh.model.report import ChangeKind, State
 from scip_fresh.model.text import count, sanitise, some_of
 from scip_fresh.model.verdicts import (
@@ -57,7 +57,7 @@ def describe(freshness: IndexFreshness) -> str:
         case CoverageGap(files_indexed=indexed, files_in_repo=total):
             return f"covers {indexed:,} of {count(total, 'file')}"
         case IndexerError(message=message):
-            if message.startswith("freshness_construction_failed_"):
+            if message.startswith(CHECK_FAILED):
                 return f"the check failed with {sanitise(message.rpartition('_')[2])}"
             return _DOUBTS.get(message) or sanitise(message).replace("_", " ")
         case _:

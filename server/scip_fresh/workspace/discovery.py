@@ -41,9 +41,9 @@ def discover(tree: Tree, config: Config, shelf: Shelf) -> Plan:
             targets.setdefault(path, Target("", path, stamp.root))
     for folder, root in places.items():
         for path in names_in(tree.root, folder):
-            if path.endswith(".scip") and os.path.isfile(tree.absolute(path)):
-                if path not in targets:
-                    targets[path] = Target("", path, _root_of(tree, path, root, projects))
+            is_new = path.endswith(".scip") and path not in targets
+            if is_new and os.path.isfile(tree.absolute(path)):
+                targets[path] = Target("", path, _root_of(tree, path, root, projects))
     if os.path.lexists(tree.absolute(SCIP_SLICE)):
         sliced = targets.get(SLICE_INDEX, Target("", SLICE_INDEX))
         targets[SLICE_INDEX] = sliced._replace(has_slice=True)
