@@ -1,0 +1,128 @@
+// Runs an adapter. protocol.d.ts says what an adapter is.
+//
+//   node harness.js ORDER.json   writes a whole index, and its gaps, where the order says.
+//   node harness.js              stays warm, and answers requests until its input closes.
+"use strict";
+
+const fs = require("node:fs");
+const path = require("node:path");
+const { makeDocument } = require("./documents.js");
+
+const PROGRESS_INTERVAL_MS = 250;
+
+/**
+ * What launch.py writes.
+ * @typedef {object} Order
+ * @property {string} adapter The adapter's main module.
+ * @property {string} maker Identifies the adapter and the indexer.
+ * @property {import("./protocol").Job} job
+ * @property {string} output
+ * @property {string} gaps
+ */
+
+/**
+ * What reindex/update/client.py sends, one on each line.
+ * @typedef {{ do: "refresh", order: Order, changed: string[], added: string[], removed: string[], previous: string[] }
+ *   | { do: "index", path: string }
+ *   | { do: "finish", gaps: import("./protocol").Gap[] }} Request
+ */
+
+/** @param {Order} order */
+function runOnce(order) {
+  const session = open(order);
+  const output = fs.openSync(order.output, "w");
+  fs.writeFileSync(output, session.metadata());
+  /** @type {Map<string, Buffer>} */
+  const externals = new Map();
+  const documents = session.documents();
+  let reportedAt = -Infinity;
+  documents.forEach((document, done) => {
+    if (performance.now() - reportedAt >= PROGRESS_INTERVAL_MS) {
+      reportedAt = performance.now();
+      console.log(`${done + 1}/${documents.length} ${document}`);
+    }
+    const made = makeDocument(session, document, order.maker);
+    fs.writeFileSync(output, made.document);
+    for (const [name, symbol] of made.externals) {
+      if (!externals.has(name)) externals.set(name, symbol);
+    }
+  });
+  const sorted = [...externals].sort(([a], [b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+  fs.writeFileSync(output, Buffer.concat(sorted.map(([, symbol]) => symbol)));
+  fs.closeSync(output);
+  fs.writeFileSync(order.gaps, JSON.stringify(session.gaps()));
+}
+
+function stayWarm() {
+  // Replies have the real output to themselves. What the indexer prints goes to the log.
+  const send = process.stdout.write.bind(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  /** @type {{ order: Order, session: import("./protocol").Session } | undefined} */
+  let current;
+
+  /**
+   * Returns the reply: a JSON value, or the bytes of an `Index`.
+   * @param {Request} request
+   */
+  function answer(request) {
+    if (request.do === "refresh") {
+      const { order, changed, added, removed, previous } = request;
+      const session = current?.session ?? open(order);
+      current = { order, session };
+      const others = session.refresh(jobOf(order), changed, { added, removed });
+      return { others, documents: session.documents(previous) };
+    }
+    if (!current) throw new Error("The first request must be a refresh.");
+    if (request.do === "index") {
+      const made = makeDocument(current.session, request.path, current.order.maker);
+      return Buffer.concat([made.document, ...made.externals.values()]);
+    }
+    return { gaps: current.session.gaps(request.gaps) };
+  }
+
+  const { Worker } = require("node:worker_threads");
+  const input = new Worker(path.join(__dirname, "input.js"), { env: {}, execArgv: [] });
+  input.on("message", (/** @type {string} */ line) => {
+    const reply = answer(/** @type {Request} */ (parse(line)));
+    const bytes = Buffer.isBuffer(reply) ? reply : Buffer.from(JSON.stringify(reply));
+    send(`${bytes.length}\n`);
+    send(bytes);
+  });
+}
+
+/** @param {Order} order */
+function open(order) {
+  /** @type {unknown} */
+  const adapter = require(order.adapter);
+  return /** @type {import("./protocol").Adapter} */ (adapter).open(jobOf(order));
+}
+
+/**
+ * Under npx the order has only the package's name, and npx puts the package's programs on PATH.
+ * @param {Order} order
+ */
+function jobOf({ job }) {
+  if (path.isAbsolute(job.indexer)) return job;
+  for (const programs of (process.env.PATH ?? "").split(path.delimiter)) {
+    const indexer = path.join(programs, "..", job.indexer);
+    if (path.basename(programs) === ".bin" && fs.existsSync(indexer)) return { ...job, indexer };
+  }
+  throw new Error(`npx did not provide ${job.indexer}.`);
+}
+
+/**
+ * @param {string} text
+ * @returns {unknown}
+ */
+function parse(text) {
+  return JSON.parse(text);
+}
+
+const orderFile = process.argv[2];
+if (orderFile) {
+  runOnce(/** @type {Order} */ (parse(fs.readFileSync(orderFile, "utf8"))));
+  // An indexer may have left timers behind.
+  process.exit(0);
+} else {
+  stayWarm();
+}
