@@ -11,12 +11,12 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from scip_fresh.evidence.scip.audit import fits, may_be_absent
-from scip_fresh.evidence.scip.document import Range
-from scip_fresh.evidence.scip.reader import IndexFile
-from scip_fresh.evidence.scip.references import ReferenceFinder
-from scip_fresh.evidence.scip.source import Source
-from scip_fresh.evidence.scip.symbols import descriptors, is_local
+from scip_fresh.scip.audit.fit import fits, may_be_absent
+from scip_fresh.scip.document import Range
+from scip_fresh.scip.jumps.references import ReferenceFinder
+from scip_fresh.scip.reader import IndexFile
+from scip_fresh.scip.source import Source
+from scip_fresh.scip.symbols import descriptors, is_local
 
 INDEXERS = {
     "Cargo.toml": ["rust-analyzer", "scip", "."],

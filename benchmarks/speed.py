@@ -14,7 +14,7 @@ from benchmarks import serving
 from benchmarks.timing import medians, note, row, run
 from benchmarks.trees import configure, generate, git, source_path
 from benchmarks.wire import SCIP_FRESH, Connection
-from scip_fresh.evidence.stamps import Stamp, read_stamp
+from scip_fresh.inputs.stamps import Stamp, read_stamp
 
 GIT_STATUS = ["git", "status", "--porcelain"]
 CHECK = [*SCIP_FRESH, "check", "--json"]

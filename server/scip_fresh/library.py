@@ -51,6 +51,6 @@ def check_workspace(
     folder: str | os.PathLike[str] = ".", registry: FreshnessRegistry | None = None
 ) -> Report:
     """Returns the report that `scip-fresh check` prints for the workspace that holds `folder`."""
-    from scip_fresh.workspace.opening import open_sound_workspace
+    from scip_fresh.workspace.startup import open_sound_workspace
 
     return open_sound_workspace(os.fspath(folder), registry).settled().report()

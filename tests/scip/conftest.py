@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from scip_fresh.evidence.scip.reader import IndexFile
+from scip_fresh.scip.reader import IndexFile
 from tests.support.indexes import encode_metadata
 
 SAMPLES = Path(__file__).parent.parent / "samples"

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.audit_accuracy import INDEXERS
-from scip_fresh.evidence.scip.reader import read_tool
-from scip_fresh.evidence.scip.wire import open_wire
+from scip_fresh.scip.reader import read_tool
+from scip_fresh.scip.wire import open_wire
 from tests.support.indexes import encode_metadata
 
 PYTHON = {

@@ -4,8 +4,8 @@ import codecs
 
 import pytest
 
-from scip_fresh.evidence.scip.audit import fits, may_be_absent, mismatches
-from scip_fresh.evidence.scip.reader import IndexFile
+from scip_fresh.scip.audit.fit import fits, may_be_absent, mismatches
+from scip_fresh.scip.reader import IndexFile
 from tests.scip import odd_sources
 from tests.support.indexes import encode_document, encode_field
 

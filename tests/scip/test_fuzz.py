@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scip_fresh.evidence.scip.audit import fits
-from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError, read_tool
-from scip_fresh.evidence.scip.references import ReferenceFinder
-from scip_fresh.evidence.scip.source import decode
+from scip_fresh.scip.audit.fit import fits
+from scip_fresh.scip.jumps.references import ReferenceFinder
+from scip_fresh.scip.reader import IndexFile, UnreadableIndexError, read_tool
+from scip_fresh.scip.source import decode
 from tests.support.indexes import encode_document, encode_metadata
 
 TOOLS = ["scip-python", "scip-typescript", "rust-analyzer", "stand-in"]

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from scip_fresh.evidence.scip import reader
-from scip_fresh.evidence.scip.reader import IndexFile, Tool, UnreadableIndexError, read_tool
+from scip_fresh.scip import reader
+from scip_fresh.scip.reader import IndexFile, Tool, UnreadableIndexError, read_tool
 from tests.support.indexes import encode_document, encode_field, encode_metadata, encode_varint
 
 METADATA = encode_metadata()
@@ -171,7 +171,7 @@ def test_memory_does_not_grow_with_the_index(tmp_path):
 
 def test_listing_documents_does_not_load_protobuf(samples):
     code = (
-        "import sys; from scip_fresh.evidence.scip.reader import IndexFile; "
+        "import sys; from scip_fresh.scip.reader import IndexFile; "
         "IndexFile(sys.argv[1]); print('google.protobuf' in sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-c", code, samples["rust"][0].path])

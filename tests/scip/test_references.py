@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from scip_fresh.evidence.scip.cache import Cache
-from scip_fresh.evidence.scip.reader import IndexFile
-from scip_fresh.evidence.scip.references import Misleading, ReferenceFinder
+from scip_fresh.scip.jumps.cache import Cache
+from scip_fresh.scip.jumps.references import Misleading, ReferenceFinder
+from scip_fresh.scip.reader import IndexFile
 from tests.scip import odd_sources
 from tests.support.indexes import encode_document
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from scip_fresh.indexing.runner import Control
 from scip_fresh.model.text import sanitise
-from scip_fresh.workspace.repair import Failure
+from scip_fresh.reindex.reindex import Failure
+from scip_fresh.reindex.runner import Control
 
 if TYPE_CHECKING:
     from rich.status import Status

@@ -8,18 +8,18 @@ from typing import TypeVar
 from lsprotocol.types import MessageType
 
 from scip_fresh.host.uris import uri_of
-from scip_fresh.indexing import trust
-from scip_fresh.indexing.handoff import HandedOffError
-from scip_fresh.indexing.target import Target
+from scip_fresh.inputs.target import Target
 from scip_fresh.lsp.documents import Documents
 from scip_fresh.lsp.folders import Followed
 from scip_fresh.lsp.messages import Messages
 from scip_fresh.lsp.protocol import CommandArgument
 from scip_fresh.model.errors import CancelledError
 from scip_fresh.model.text import sanitise, some_of
-from scip_fresh.workspace import repair
+from scip_fresh.reindex import trust
+from scip_fresh.reindex.handoff import HandedOffError
+from scip_fresh.reindex.reindex import Failure, outdated, reindex, stamp
 from scip_fresh.workspace.selection import to_rebuild, to_stamp
-from scip_fresh.workspace.session import Workspace
+from scip_fresh.workspace.workspace import Workspace
 
 _Result = TypeVar("_Result")
 
@@ -37,7 +37,7 @@ class Commands:
         def choose(workspace: Workspace) -> list[Target]:
             names = [argument.name] if argument.name else []
             chosen = to_rebuild(workspace, names, workspace.tree.root)
-            return chosen if argument.force else repair.outdated(workspace, chosen)
+            return chosen if argument.force else outdated(workspace, chosen)
 
         asked: set[Target] = set()
         async with followed.asking:
@@ -62,9 +62,9 @@ class Commands:
         """Runs a re-index with progress. Only one that was `asked` for may cause a pop-up."""
         async with self._messages.progress(low_priority=not asked) as control:
 
-            def work() -> list[repair.Failure]:
+            def work() -> list[Failure]:
                 with followed.monitor.busy():
-                    return repair.reindex(followed.monitor.workspace, targets, control, force=force)
+                    return reindex(followed.monitor.workspace, targets, control, force=force)
 
             failures = await asyncio.to_thread(work)
         await self._documents.caught_up()
@@ -82,7 +82,7 @@ class Commands:
 
         target = await _after_check(followed, choose)
         workspace = followed.monitor.workspace
-        said = await asyncio.to_thread(repair.stamp, workspace, target, None, force=argument.force)
+        said = await asyncio.to_thread(stamp, workspace, target, None, force=argument.force)
         self._messages.log(said)
         await asyncio.wrap_future(followed.monitor.check())
         await self._documents.caught_up()
@@ -111,7 +111,7 @@ class Commands:
             self._messages.log(advice)
         return bool(answer)
 
-    def _report(self, followed: Followed, failure: repair.Failure, text: str) -> None:
+    def _report(self, followed: Followed, failure: Failure, text: str) -> None:
         root = followed.spelled_root(followed.monitor.workspace.tree.root)
         error = failure.error
         if isinstance(error, HandedOffError) and self._messages.can_open():

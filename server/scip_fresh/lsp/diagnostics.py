@@ -9,8 +9,8 @@ from scip_fresh.lsp.protocol import DiagnosticSettings
 from scip_fresh.model.text import sanitise, split_lines
 from scip_fresh.model.verdicts import Stale
 from scip_fresh.model.wording import describe_file, describe_jump
-from scip_fresh.workspace.judgement import Judgement, Snapshot
 from scip_fresh.workspace.navigation import Jump
+from scip_fresh.workspace.snapshot import Judgement, Snapshot
 
 SOURCE = "scip-fresh"
 MOST_HINTS = 100

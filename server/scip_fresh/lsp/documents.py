@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from scip_fresh.evidence.digests import read_file
+from scip_fresh.files.reading import read_file
 from scip_fresh.host.uris import path_of, uri_of
 from scip_fresh.lsp.diagnostics import MOST_HINTS, Marker, OpenFile
 from scip_fresh.lsp.folders import Folders, Followed
 from scip_fresh.lsp.protocol import DiagnosticSettings
 from scip_fresh.model.text import split_lines
-from scip_fresh.workspace.judgement import Snapshot
 from scip_fresh.workspace.navigation import Buffer, Navigator, workspace_path
+from scip_fresh.workspace.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
 

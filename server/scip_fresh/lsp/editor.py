@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from scip_fresh.host.uris import path_of
-from scip_fresh.indexing.target import Target
+from scip_fresh.inputs.target import Target
 from scip_fresh.lsp import protocol
 from scip_fresh.lsp.commands import Commands
 from scip_fresh.lsp.documents import Documents

@@ -6,10 +6,10 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 
-from scip_fresh.evidence.tree import find_root
+from scip_fresh.files.tree import find_root
 from scip_fresh.host.files import relative
 from scip_fresh.host.uris import path_of, uri_of
-from scip_fresh.indexing.target import Target
+from scip_fresh.inputs.target import Target
 from scip_fresh.lsp.protocol import Status
 from scip_fresh.model.errors import UsageError
 from scip_fresh.monitor.automatic import Automatic

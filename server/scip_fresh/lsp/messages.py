@@ -10,8 +10,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from scip_fresh.indexing.runner import Control
 from scip_fresh.model.text import sanitise
+from scip_fresh.reindex.runner import Control
 
 _CREATE_TIMEOUT = 2.0
 _END_TIMEOUT = 5.0

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from scip_fresh.evidence.git import Git
-from scip_fresh.indexing.target import Target
-from scip_fresh.indexing.trust import approvals
+from scip_fresh.files.git import Git
+from scip_fresh.inputs.target import Target
 from scip_fresh.model.verdicts import CommitsBehind, Fresh, Stale
 from scip_fresh.model.wording import state_of
 from scip_fresh.monitor.monitor import Monitor, Update
+from scip_fresh.reindex.trust import approvals
 
 Mode = Literal["off", "onHeadChange", "onIdle"]
 NOT_APPROVED = "index_health.automatic_not_approved"

@@ -10,17 +10,17 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from scip_fresh.evidence.tree import find_root
+from scip_fresh.files.tree import find_root
 from scip_fresh.model.errors import CancelledError, UsageError
 from scip_fresh.model.report import Report
 from scip_fresh.model.text import sanitise
-from scip_fresh.monitor.forced import ForcedFiles
 from scip_fresh.monitor.pacing import Pacing
+from scip_fresh.monitor.tracked_ignored import ForcedFiles
 from scip_fresh.monitor.tracker import Tracker
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import Hints
-from scip_fresh.workspace.judgement import Snapshot, failure_snapshot
-from scip_fresh.workspace.session import Workspace
+from scip_fresh.workspace.snapshot import Snapshot, failure_snapshot
+from scip_fresh.workspace.workspace import Workspace
 
 POLLING = "index_health.watcher_polling"
 

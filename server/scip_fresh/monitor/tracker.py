@@ -4,19 +4,24 @@ import os
 import time
 from collections.abc import Callable
 
-from scip_fresh.evidence.memo import save_memo
-from scip_fresh.evidence.paths import ancestors
-from scip_fresh.evidence.tree import Tree
+from scip_fresh.files.memo import save_memo
+from scip_fresh.files.paths import parent, upwards
+from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import is_being_written, links_on_the_way
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE
-from scip_fresh.monitor.coverage import GitFolders, evidence_folders, ignore_files, listed_roots
-from scip_fresh.monitor.forced import ForcedFiles
+from scip_fresh.monitor.tracked_ignored import ForcedFiles
+from scip_fresh.monitor.wanted_folders import (
+    GitFolders,
+    evidence_folders,
+    ignore_files,
+    listed_roots,
+)
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
 from scip_fresh.workspace.judges.base import FixedJudge
 from scip_fresh.workspace.judges.stamped import StampedJudge
-from scip_fresh.workspace.opening import open_workspace
+from scip_fresh.workspace.startup import open_workspace
 
 POLL_VARIABLE = "SCIP_FRESH_POLL"
 _WRITER_QUIET = 1.0
@@ -174,7 +179,7 @@ class Tracker:
         tree, watches = self.workspace.tree, self._watches
         links = [path for path in hints.files if os.path.islink(tree.absolute(path))]
         others = watches.follow(links)
-        tops = [f for f in hints.folders if hints.folders.isdisjoint(ancestors(f))]
+        tops = [f for f in hints.folders if hints.folders.isdisjoint(upwards(parent(f)))]
         present = [folder for folder in tops if os.path.isdir(tree.absolute(folder))]
         real = tree.listing.ignores.kept(folder for folder in present if folder not in links)
         if len(real) < len(present) or not self._evidence.isdisjoint(real):

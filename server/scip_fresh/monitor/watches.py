@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from scip_fresh.evidence.paths import is_outside, join, parent
+from scip_fresh.files.paths import is_outside, join, upwards
 from scip_fresh.host.files import WATCHES_WHOLE_TREES, as_git_spells, links_on_the_way, relative
 from scip_fresh.monitor.watcher import STEP_MS, Event, Watcher
 
@@ -111,7 +111,7 @@ class Watches:
     def _drop(self, folders: set[str]) -> None:
         if not folders & self._real.keys():
             return
-        for folder in [known for known in self._real if _is_at_or_below(known, folders)]:
+        for folder in [known for known in self._real if not folders.isdisjoint(upwards(known))]:
             real = self._real.pop(folder)
             self._names[real].discard(folder)
             if not self._names[real]:
@@ -152,11 +152,3 @@ class Watches:
 
 def _can_watch(folder: str) -> bool:
     return os.path.isdir(folder) and os.access(folder, os.R_OK | os.X_OK)
-
-
-def _is_at_or_below(path: str, folders: set[str]) -> bool:
-    while path not in folders:
-        if not path:
-            return False
-        path = parent(path)
-    return True

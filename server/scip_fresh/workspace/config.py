@@ -4,15 +4,15 @@ import os
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from scip_fresh.evidence.digests import read_file
-from scip_fresh.evidence.paths import join
-from scip_fresh.evidence.patterns import Patterns
-from scip_fresh.indexing.guard import guard
-from scip_fresh.indexing.recipes.catalog import RECIPES, recipe_named
-from scip_fresh.indexing.target import DEFAULT_TIMEOUT, Target
+from scip_fresh.files.paths import join
+from scip_fresh.files.patterns import Patterns
+from scip_fresh.files.reading import read_file
+from scip_fresh.indexers.catalog import RECIPES, recipe_named
+from scip_fresh.inputs.target import DEFAULT_TIMEOUT, Target
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE, DEFAULT_INDEX
 from scip_fresh.model.text import sanitise
+from scip_fresh.workspace.guard import guard
 
 MAX_CONFIG_BYTES = 1 << 20
 MAX_COMMAND_LENGTH = 8000
@@ -70,11 +70,12 @@ def load_config(root: str, checks: Collection[str]) -> Config:
     path = os.path.join(root, CONFIG_FILE)
     if not os.path.lexists(path):
         return Config()
-    import tomllib
+    # With no configuration, a check is spared the 5 ms that the TOML parser takes to load.
+    from scip_fresh.files.manifests import load_toml
 
     try:
         return _parse(
-            root, tomllib.loads(read_file(path, MAX_CONFIG_BYTES).decode("utf-8-sig")), checks
+            root, load_toml(read_file(path, MAX_CONFIG_BYTES).decode("utf-8-sig")), checks
         )
     except UsageError as error:
         problem = str(error)

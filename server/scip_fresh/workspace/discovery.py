@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from scip_fresh.evidence.paths import is_outside, join, names_in, parent, within
-from scip_fresh.evidence.scip.reader import UnreadableIndexError, read_project_root, read_tool
-from scip_fresh.evidence.stamps import Stamp
-from scip_fresh.evidence.tree import Tree
-from scip_fresh.indexing.recipes.catalog import Recipe, recipe_for_tool, recipe_named
-from scip_fresh.indexing.recipes.paths import has_name
-from scip_fresh.indexing.recipes.projects import Project, find_projects
-from scip_fresh.indexing.target import Target
+from scip_fresh.files.paths import is_outside, join, parent, within
+from scip_fresh.files.reading import paths_in
+from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.catalog import recipe_named
+from scip_fresh.indexers.detection import Project, find_projects
+from scip_fresh.indexers.names import has_name
+from scip_fresh.indexers.recipe import Recipe
+from scip_fresh.inputs.stamp_folder import StampFolder
+from scip_fresh.inputs.stamps import Stamp
+from scip_fresh.inputs.target import Target
 from scip_fresh.model.names import DEFAULT_INDEX, SCIP_SLICE, SLICE_INDEX
+from scip_fresh.scip.reader import UnreadableIndexError, read_project_root, read_tool
 from scip_fresh.workspace.config import Config
-from scip_fresh.workspace.shelf import Shelf
 
 
 class Plan(NamedTuple):
@@ -28,19 +30,19 @@ class Plan(NamedTuple):
     """Each folder in which an index is found by its extension, with that index's root."""
 
 
-def discover(tree: Tree, config: Config, shelf: Shelf) -> Plan:
+def discover(tree: Tree, config: Config, stamp_folder: StampFolder) -> Plan:
     """Returns the configured, stamped and existing indexes, or `scip` if there are none."""
     projects = _projects_on_disk(tree)
     roots = sorted({"", *(project.root for project in projects)})
     places = {folder: root for root in roots for folder in (root, join(root, ".scip"))}
-    stamps = shelf.latest()
+    stamps = stamp_folder.latest()
     targets = {target.path: target for target in config.targets}
     for path, stamp in stamps.items():
         sound = not (is_outside(path) or is_outside(stamp.root)) and _is_folder(tree, stamp.root)
         if sound and not stamp.configured:
             targets.setdefault(path, Target("", path, stamp.root))
     for folder, root in places.items():
-        for path in names_in(tree.root, folder):
+        for path in paths_in(tree.root, folder):
             is_new = path.endswith(".scip") and path not in targets
             if is_new and os.path.isfile(tree.absolute(path)):
                 targets[path] = Target("", path, _root_of(tree, path, root, projects))
@@ -115,7 +117,7 @@ def _is_left_behind(tree: Tree, target: Target, stamp: Stamp | None) -> bool:
     """Says whether an index outlived its project, which was deleted or is on another branch."""
     if target.configured or target.has_slice or not (stamp and target.recipe and target.root):
         return False
-    if any(has_name(path, target.recipe.markers) for path in names_in(tree.root, target.root)):
+    if any(has_name(path, target.recipe.markers) for path in paths_in(tree.root, target.root)):
         return False
     return not any(os.path.exists(tree.absolute(path)) for path in stamp.documents)
 
@@ -129,7 +131,7 @@ def _with_recipe(
         tool = read_tool(tree.absolute(target.path))
     except UnreadableIndexError:
         return target._replace(recipe=_stamped_recipe(stamp) or _guess(target, projects))
-    return target._replace(recipe=recipe_for_tool(tool.name) or _stamped_recipe(stamp))
+    return target._replace(recipe=recipe_named(tool.name) or _stamped_recipe(stamp))
 
 
 def _stamped_recipe(stamp: Stamp | None) -> Recipe | None:

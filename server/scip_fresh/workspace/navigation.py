@@ -5,16 +5,16 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from scip_fresh.evidence.digests import read_file
-from scip_fresh.evidence.memo import load_contents
-from scip_fresh.evidence.paths import is_outside, join
-from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.files.paths import is_outside, join
+from scip_fresh.files.reading import read_file
 from scip_fresh.host.files import relative
 from scip_fresh.model.wording import state_of
-from scip_fresh.workspace.judgement import Judgement, Snapshot
+from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.scip.saved_contents import load_contents
+from scip_fresh.workspace.snapshot import Judgement, Snapshot
 
 if TYPE_CHECKING:
-    from scip_fresh.evidence.scip.references import Misleading, ReferenceFinder
+    from scip_fresh.scip.jumps.references import Misleading, ReferenceFinder
 
 
 class Buffer(NamedTuple):
@@ -91,7 +91,7 @@ class Navigator:
     def _opened(self, root: str, found: Judgement) -> "tuple[IndexFile, ReferenceFinder]":
         """Locates an index's documents, unless that is done."""
         # This loads protobuf, which the first verdict need not wait for.
-        from scip_fresh.evidence.scip.references import ReferenceFinder
+        from scip_fresh.scip.jumps.references import ReferenceFinder
 
         absolute = join(root, found.path)
         version = found.index_digest

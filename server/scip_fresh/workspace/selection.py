@@ -3,15 +3,15 @@
 import os
 from collections.abc import Sequence
 
-from scip_fresh.evidence.paths import is_outside, join, within
+from scip_fresh.files.paths import is_outside, join, within
 from scip_fresh.host.files import relative
-from scip_fresh.indexing.recipes.projects import Project, find_projects
-from scip_fresh.indexing.target import Target
+from scip_fresh.indexers.detection import Project, find_projects
+from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.text import sanitise, some_of
 from scip_fresh.workspace.config import unknown
 from scip_fresh.workspace.discovery import placeholder, targets_for
-from scip_fresh.workspace.session import Workspace
+from scip_fresh.workspace.workspace import Workspace
 
 
 def to_rebuild(workspace: Workspace, names: Sequence[str], folder: str) -> list[Target]:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from scip_fresh.workspace.opening import open_sound_workspace
+from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:

@@ -5,15 +5,15 @@ import os
 from argparse import Namespace
 from functools import cache, partial
 
-from scip_fresh.evidence.paths import is_outside
-from scip_fresh.evidence.tree import Tree
+from scip_fresh.files.paths import is_outside
+from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.model.errors import UsageError, UserError
 from scip_fresh.model.text import count, sanitise, split_lines
 from scip_fresh.model.wording import describe_jump, state_of
-from scip_fresh.workspace.judgement import Snapshot
 from scip_fresh.workspace.navigation import Jump, Navigator, workspace_path
-from scip_fresh.workspace.opening import open_sound_workspace
+from scip_fresh.workspace.snapshot import Snapshot
+from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from scip_fresh.model.text import sanitise
-from scip_fresh.workspace.opening import open_sound_workspace
-from scip_fresh.workspace.repair import forget
+from scip_fresh.reindex.reindex import forget
 from scip_fresh.workspace.selection import to_stamp
+from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:

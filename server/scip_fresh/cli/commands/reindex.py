@@ -5,10 +5,10 @@ from argparse import Namespace
 
 from scip_fresh.cli.progress import say_failures, terminal_control
 from scip_fresh.cli.render import render
-from scip_fresh.indexing.handoff import HandedOffError
-from scip_fresh.workspace.opening import open_sound_workspace
-from scip_fresh.workspace.repair import reindex
+from scip_fresh.reindex.handoff import HandedOffError
+from scip_fresh.reindex.reindex import reindex
 from scip_fresh.workspace.selection import to_rebuild
+from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from scip_fresh.cli.render import render
-from scip_fresh.workspace.opening import open_sound_workspace
-from scip_fresh.workspace.repair import stamp
+from scip_fresh.reindex.reindex import stamp
 from scip_fresh.workspace.selection import to_stamp
+from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:

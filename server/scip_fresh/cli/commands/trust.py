@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from scip_fresh.evidence.tree import find_root
-from scip_fresh.indexing import trust
+from scip_fresh.files.tree import find_root
 from scip_fresh.model.text import sanitise
-from scip_fresh.workspace.opening import open_sound_workspace
+from scip_fresh.reindex import trust
+from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:

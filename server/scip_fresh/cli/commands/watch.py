@@ -8,14 +8,14 @@ from queue import SimpleQueue
 
 from scip_fresh.cli.progress import say_failures, terminal_control
 from scip_fresh.cli.render import render
-from scip_fresh.evidence.tree import find_root
+from scip_fresh.files.tree import find_root
 from scip_fresh.host.memory import settle_in
-from scip_fresh.indexing.target import Target
+from scip_fresh.inputs.target import Target
 from scip_fresh.monitor.automatic import Automatic
 from scip_fresh.monitor.monitor import Monitor, Update
+from scip_fresh.reindex.reindex import reindex
 from scip_fresh.workspace.config import load_config
 from scip_fresh.workspace.plugins import installed_checks
-from scip_fresh.workspace.repair import reindex
 
 
 def run(arguments: Namespace) -> int:

@@ -1,14 +1,13 @@
 """Judges an index that nothing vouches for: it can be proved stale, never fresh."""
 
-from scip_fresh.evidence.running_audit import RunningAudit
-from scip_fresh.evidence.tree import Tree
-from scip_fresh.indexing.stamping import tool_label
-from scip_fresh.indexing.target import Target
+from scip_fresh.files.tree import Tree
+from scip_fresh.inputs.target import Target
 from scip_fresh.model.findings import EVIDENCE, AuditFinding
 from scip_fresh.model.registry import FreshnessRegistry
 from scip_fresh.model.wording import UNVERIFIED, describe_changes
-from scip_fresh.workspace.judgement import Judgement
+from scip_fresh.scip.audit.running import RunningAudit
 from scip_fresh.workspace.judges.base import Judge
+from scip_fresh.workspace.snapshot import Judgement
 
 
 class BareJudge(Judge):
@@ -36,5 +35,5 @@ class BareJudge(Judge):
             changes=changes,
             versions=audit.versions(),
             is_source=audit.documents.__contains__,
-            tool=tool_label(audit.index.tool),
+            tool=audit.index.tool.label,
         )

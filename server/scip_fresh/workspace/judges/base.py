@@ -2,18 +2,18 @@
 
 from collections.abc import Collection, Iterable
 
-from scip_fresh.evidence.comparison import Record
-from scip_fresh.evidence.history import History
-from scip_fresh.evidence.running_audit import RunningAudit
-from scip_fresh.evidence.scope import Scope
-from scip_fresh.evidence.stamps import Extent
-from scip_fresh.evidence.tree import Tree
-from scip_fresh.indexing.target import Target, scope_of
+from scip_fresh.files.tree import Tree
+from scip_fresh.inputs.comparison import Record
+from scip_fresh.inputs.history import History
+from scip_fresh.inputs.scope import Scope
+from scip_fresh.inputs.stamps import StoredScope
+from scip_fresh.inputs.target import Target, scope_of
 from scip_fresh.model.findings import EVIDENCE, Problem
 from scip_fresh.model.registry import FreshnessRegistry, Slice
 from scip_fresh.model.verdicts import IndexFreshness
 from scip_fresh.model.wording import describe
-from scip_fresh.workspace.judgement import Judgement
+from scip_fresh.scip.audit.running import RunningAudit
+from scip_fresh.workspace.snapshot import Judgement
 
 COUNT_UNKNOWN = "index_health.commits_behind_count_unknown"
 
@@ -53,7 +53,9 @@ class Judge:
     def broken(self, cause: str) -> Judgement:
         """Returns the judgement on an index that cannot be read."""
         recipe = self.target.recipe
-        scope = scope_of(self.tree, self.target, Extent(recipe=recipe.name if recipe else None))
+        scope = scope_of(
+            self.tree, self.target, StoredScope(recipe=recipe.name if recipe else None)
+        )
         summary = f"the index cannot be read: {cause}"
         return self.doubt("index_unreadable", summary)._replace(
             wide_cause=summary, is_source=lambda path: scope.role(path) == "source"

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Collection
 from contextlib import redirect_stdout
 
-from scip_fresh.evidence.patterns import Patterns
-from scip_fresh.evidence.slices import read_slice, slice_path
-from scip_fresh.evidence.tree import Tree
+from scip_fresh.files.patterns import Patterns
+from scip_fresh.files.tree import Tree
+from scip_fresh.inputs.slices import read_slice, slice_path
 from scip_fresh.model.registry import FreshnessRegistry, Slice, failed
 from scip_fresh.model.wording import describe
-from scip_fresh.workspace.judgement import Judgement
+from scip_fresh.workspace.snapshot import Judgement
 
 
 class CheckJudge:

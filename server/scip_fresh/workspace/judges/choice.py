@@ -1,27 +1,31 @@
 """Picks the judge for the strongest evidence that an index has."""
 
-from scip_fresh.evidence.digests import ABSENT, UNREADABLE
-from scip_fresh.evidence.running_audit import RunningAudit
-from scip_fresh.evidence.scip.reader import IndexFile, UnreadableIndexError
-from scip_fresh.evidence.stamps import Stamp
-from scip_fresh.evidence.tree import Tree
-from scip_fresh.indexing.target import Target
+from scip_fresh.files.digests import ABSENT, UNREADABLE
+from scip_fresh.files.tree import Tree
+from scip_fresh.inputs.stamp_folder import StampFolder
+from scip_fresh.inputs.stamps import Stamp
+from scip_fresh.inputs.target import Target
 from scip_fresh.model.registry import FreshnessRegistry, failed
 from scip_fresh.model.wording import UNVERIFIED
+from scip_fresh.scip.audit.running import RunningAudit
+from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.workspace.judges.bare import BareJudge
 from scip_fresh.workspace.judges.base import FixedJudge, Judge
 from scip_fresh.workspace.judges.sliced import SlicedJudge
 from scip_fresh.workspace.judges.stamped import StampedJudge
-from scip_fresh.workspace.shelf import Shelf
 
 
 def choose_judge(
-    tree: Tree, registry: FreshnessRegistry, target: Target, shelf: Shelf, earlier: Judge | None
+    tree: Tree,
+    registry: FreshnessRegistry,
+    target: Target,
+    stamp_folder: StampFolder,
+    earlier: Judge | None,
 ) -> Judge:
     """Returns the judge of an index. If gathering its evidence fails, the others still stand."""
     fixed = FixedJudge(tree, registry, target)
     try:
-        return _choose(fixed, registry, shelf, earlier)
+        return _choose(fixed, registry, stamp_folder, earlier)
     except Exception as error:
         summary = f"the check failed with {type(error).__name__}: {error}"
         fixed.verdict = fixed.judgement(failed(target.name, error), summary)
@@ -29,10 +33,10 @@ def choose_judge(
 
 
 def _choose(
-    fixed: FixedJudge, registry: FreshnessRegistry, shelf: Shelf, earlier: Judge | None
+    fixed: FixedJudge, registry: FreshnessRegistry, stamp_folder: StampFolder, earlier: Judge | None
 ) -> Judge:
     tree, target, digest = fixed.tree, fixed.target, fixed.index_digest
-    stamp = shelf.of_bytes(target.path, digest)
+    stamp = stamp_folder.of_bytes(target.path, digest)
     if isinstance(stamp, Stamp):
         return StampedJudge(tree, registry, target, stamp)
     if stamp:

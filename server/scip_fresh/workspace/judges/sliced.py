@@ -4,15 +4,14 @@ import re
 from collections.abc import Collection, Iterable
 
 from scip_fresh.checks.scip import slice_fault
-from scip_fresh.evidence.commits import files_at, record_at
-from scip_fresh.evidence.comparison import Comparison
-from scip_fresh.evidence.digests import digest_set
-from scip_fresh.evidence.git import Unavailable
-from scip_fresh.evidence.running_audit import RunningAudit
-from scip_fresh.evidence.slices import read_slice
-from scip_fresh.evidence.tree import Tree
-from scip_fresh.indexing.recipes.catalog import recipe_for_tool
-from scip_fresh.indexing.target import Target, outline, scope_of
+from scip_fresh.files.digests import digest_set
+from scip_fresh.files.git import Unavailable
+from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.catalog import recipe_named
+from scip_fresh.inputs.commits import files_at, record_at
+from scip_fresh.inputs.comparison import Comparison
+from scip_fresh.inputs.slices import read_slice
+from scip_fresh.inputs.target import Target, pattern_scope, scope_of
 from scip_fresh.model.findings import Changed, Distance
 from scip_fresh.model.names import SCIP_SLICE
 from scip_fresh.model.registry import FreshnessRegistry
@@ -25,8 +24,9 @@ from scip_fresh.model.wording import (
     state_of,
     wide_causes,
 )
-from scip_fresh.workspace.judgement import Judgement
+from scip_fresh.scip.audit.running import RunningAudit
 from scip_fresh.workspace.judges.base import COUNT_UNKNOWN, Judge
+from scip_fresh.workspace.snapshot import Judgement
 
 
 class SlicedJudge(Judge):
@@ -121,9 +121,9 @@ class SlicedJudge(Judge):
 
     def _compare_with_commit(self) -> Comparison | None:
         documents = self.audit.documents if self.audit else {}
-        recipe = recipe_for_tool(self.audit.index.tool.name) if self.audit else None
+        recipe = recipe_named(self.audit.index.tool.name) if self.audit else None
         # No commit holds what lies behind a link, so it would all count as added.
-        self.scope = scope_of(self.tree, self.target, outline(recipe, documents), links=False)
+        self.scope = scope_of(self.tree, self.target, pattern_scope(recipe, documents), links=False)
         blobs = files_at(self.tree, self._commit) if self._commit else None
         if blobs is None or isinstance(blobs, Unavailable):
             return None

@@ -4,22 +4,20 @@ import os
 from collections.abc import Collection, Iterable
 from itertools import chain
 
-from scip_fresh.evidence.comparison import Comparison
-from scip_fresh.evidence.digests import ABSENT, UNREADABLE, digest_set
-from scip_fresh.evidence.paths import within
-from scip_fresh.evidence.stamps import Stamp
-from scip_fresh.evidence.tree import Tree
+from scip_fresh.files.digests import ABSENT, UNREADABLE, digest_set
+from scip_fresh.files.paths import within
+from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
-from scip_fresh.indexing.cache import entry_for
-from scip_fresh.indexing.stamping import record_of
-from scip_fresh.indexing.target import Target, scope_of
+from scip_fresh.inputs.comparison import Comparison, Record
+from scip_fresh.inputs.stamps import Stamp, kept_entry
+from scip_fresh.inputs.target import Target, scope_of
 from scip_fresh.model.findings import EVIDENCE, Changed, StampFinding
 from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.registry import FreshnessRegistry
 from scip_fresh.model.text import count, some_of
 from scip_fresh.model.wording import describe_changes, describe_distance, wide_causes
-from scip_fresh.workspace.judgement import Judgement
 from scip_fresh.workspace.judges.base import COUNT_UNKNOWN, Judge
+from scip_fresh.workspace.snapshot import Judgement
 
 _SOURCE_ADDED = Changed("added", "source")
 
@@ -33,7 +31,7 @@ class StampedJudge(Judge):
         super().__init__(tree, registry, target)
         self.stamp = stamp
         self.scope = scope_of(tree, target, stamp.extent)
-        self.comparison = Comparison(self.scope, record_of(stamp), stamp.inputs_digest)
+        self.comparison = Comparison(self.scope, Record.of(stamp), stamp.inputs_digest)
 
     def update(self, paths: Collection[str]) -> None:
         scope = self.comparison.scope
@@ -70,7 +68,7 @@ class StampedJudge(Judge):
             unreadable=len(comparison.unreadable),
             behind=behind,
         )
-        kept = self.tree.absolute(entry_for(stamp, comparison.inputs_digest))
+        kept = self.tree.absolute(kept_entry(stamp, comparison.inputs_digest))
         restorable = bool(changes) and not tooling and os.path.exists(kept)
         unreadable = sorted(comparison.unreadable)
         total = len(stamp.documents) + len(stamp.others)

@@ -1,0 +1,39 @@
+"""Reads whole files and folders, within limits, and never waits on a pipe or a device."""
+
+import errno
+import os
+
+from scip_fresh.host.files import open_regular
+
+MAX_TEXT_BYTES = 256 << 20
+
+
+def read_file(path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
+    """Returns the content of a regular file of at most `limit` bytes. Raises OSError."""
+    file, status = open_regular(path)
+    with file:
+        if status.st_size > limit:
+            raise OSError(errno.EFBIG, f"it is larger than {limit >> 20} MiB")
+        return file.read(status.st_size)
+
+
+def content_of(path: str, limit: int = MAX_TEXT_BYTES) -> bytes | None:
+    """Returns what `read_file` does, or None if that cannot be had."""
+    try:
+        return read_file(path, limit)
+    except OSError:
+        return None
+
+
+def names_in(folder: str) -> list[str]:
+    """Returns the sorted names in a folder, or none if it cannot be listed."""
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def paths_in(workspace: str, folder: str) -> list[str]:
+    """Returns the entries of a workspace's folder, as workspace paths."""
+    names = names_in(os.path.join(workspace, folder))
+    return [f"{folder}/{name}" for name in names] if folder else names

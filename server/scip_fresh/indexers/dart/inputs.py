@@ -1,0 +1,24 @@
+"""Follows the path dependencies of a Dart package."""
+
+import re
+
+from scip_fresh.files.paths import join, parent
+from scip_fresh.indexers.dependencies import InputFinder
+
+_PUB_PATH = re.compile(r"""[ \t{,]path:[ \t]*["']?([^\s"'#,}^<>][^\n"'#,}]*)""")
+_PUB_VERSION = re.compile(r"any|\d+\.\d+\.\d+\S*")
+
+
+def read_folder(finder: InputFinder, folder: str) -> None:
+    """Reads the manifests in and below a folder that the project uses."""
+    finder.read_markers(folder, ("pubspec.yaml",), _read_pubspec)
+
+
+def _read_pubspec(finder: InputFinder, path: str) -> None:
+    """Reads a pubspec.yaml and its overrides."""
+    folder = parent(path)
+    text = finder.read(path) + "\n" + finder.read(join(folder, "pubspec_overrides.yaml"))
+    for target in map(str.strip, _PUB_PATH.findall(re.sub(r"#.*", "", text))):
+        # A popular package is itself named `path`.
+        if not _PUB_VERSION.fullmatch(target):
+            finder.depend(folder, target)

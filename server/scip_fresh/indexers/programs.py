@@ -1,0 +1,77 @@
+"""Finds the program to run, and the files that say which version of it that is."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from scip_fresh.files.paths import upwards
+
+_RUSTUP_SECONDS = 10
+
+
+class Program(NamedTuple):
+    """An executable, and the files whose digests identify it."""
+
+    path: str
+    identity: tuple[str, ...]
+
+
+def local_folders(workspace: str, root: str, local_bin: str) -> list[str]:
+    """Returns where the project and its upwards keep their own programs, nearest first."""
+    return [str(Path(workspace, folder, local_bin)) for folder in upwards(root) if local_bin]
+
+
+def find_program(name: str, cwd: str, first: list[str], package: str = "") -> Program | None:
+    """Looks in the folders `first`, then on PATH. A name with a slash is relative to `cwd`."""
+    folders = [""] if os.path.dirname(name) else [*first, *filter(None, os.get_exec_path())]
+    for folder in folders:
+        path = shutil.which(name, path=folder) if folder else shutil.which(os.path.join(cwd, name))
+        if path is None:
+            continue
+        path = os.path.abspath(path)
+        rustup = _rustup_behind(path)
+        if rustup is None:
+            return Program(path, (path, *_manifest(path, package)))
+        if real := _ask_rustup(rustup, Path(path).stem, cwd):
+            return Program(path, (path, real))
+    return None
+
+
+def _manifest(path: str, package: str) -> list[str]:
+    """The executable of a package is often a launcher that stays the same across versions."""
+    folder = Path(path).parent
+    real = Path(path).resolve()
+    candidates = [p / "package.json" for p in real.parents if "node_modules" in p.parent.parts]
+    if package:
+        # These paths stay valid when an upgrade moves the files that a link points to.
+        candidates[:0] = [
+            folder.parent / package / "package.json",
+            folder.parent / package / "composer.json",
+            folder / "node_modules" / package / "package.json",
+        ]
+    return [str(candidate) for candidate in candidates if os.path.isfile(candidate)][:1]
+
+
+def _rustup_behind(path: str) -> str | None:
+    """rustup puts a link to itself on PATH for each tool, whether or not that is installed."""
+    rustup = shutil.which("rustup", path=os.path.dirname(path))
+    return rustup if rustup and rustup != path and os.path.samefile(rustup, path) else None
+
+
+def _ask_rustup(rustup: str, tool: str, cwd: str) -> str:
+    try:
+        return subprocess.run(
+            [rustup, "which", tool],
+            cwd=cwd,
+            env={**os.environ, "RUSTUP_AUTO_INSTALL": "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            timeout=_RUSTUP_SECONDS,
+            check=True,
+        ).stdout.strip()
+    except (OSError, subprocess.SubprocessError):
+        return ""

@@ -1,1 +1,0 @@
-"""Recipes and everything that builds an index. Only this package writes in the workspace."""

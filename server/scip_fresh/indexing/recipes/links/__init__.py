@@ -1,1 +1,0 @@
-"""Reads each language's manifests for what a project uses outside its own folder."""

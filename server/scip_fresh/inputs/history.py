@@ -1,0 +1,67 @@
+"""Finds out what the commits between an indexed commit and HEAD did to the inputs."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from scip_fresh.files.digests import ABSENT
+from scip_fresh.files.git import Unavailable
+from scip_fresh.files.tree import Tree
+from scip_fresh.inputs.commits import Blob, checkout_digests, contents, files_at, files_moved
+from scip_fresh.inputs.comparison import Record
+from scip_fresh.model.findings import Distance
+
+
+class History:
+    """Answers lazily, and once: two commits never change."""
+
+    def __init__(self, tree: Tree, record: Record, indexed: str, head: str) -> None:
+        self.indexed = indexed
+        self.head = head
+        self._tree = tree
+        self._record = record
+        self._brought: dict[str, bool] = {}
+
+    @cached_property
+    def distance(self) -> Distance:
+        """Returns how HEAD stands to the indexed commit."""
+        apart = self._tree.git.count_apart(self.indexed, self.head)
+        if isinstance(apart, Unavailable):
+            return Distance("gone")
+        only_indexed, only_head = apart
+        if not only_head:
+            return Distance("before")
+        if not only_indexed:
+            return Distance("ahead", only_head)
+        return (
+            Distance("shallow") if self._tree.git.is_shallow() else Distance("diverged", only_head)
+        )
+
+    def brought_any(self, paths: Iterable[str]) -> bool:
+        """Returns whether commits brought any of these files to content that was not indexed."""
+        unsure = []
+        for path in paths:
+            blob = self._moved.get(path)
+            if blob is None or blob.is_link or self._record.accepts(path, blob.id):
+                continue
+            on_disk = self._tree.digests.known.get(path)
+            if self._brought.get(path) or ABSENT in (blob.id, self._record.digest(path)):
+                return True
+            if blob.id == on_disk:
+                return True
+            if path not in self._brought:
+                unsure.append(path)
+        # Line ends or the object format may be all that sets these blobs apart from the record.
+        for path, content in contents(self._moved, unsure):
+            self._brought[path] = content is None or not any(
+                self._record.accepts(path, digest) for digest in checkout_digests(content)
+            )
+            if self._brought[path]:
+                return True
+        return False
+
+    @cached_property
+    def _moved(self) -> dict[str, Blob]:
+        moved = files_moved(self._tree, self.indexed, self.head)
+        if isinstance(moved, Unavailable):
+            moved = files_at(self._tree, self.head)
+        return {} if isinstance(moved, Unavailable) else moved

@@ -1,0 +1,35 @@
+"""Decides which files a whole index has a document for."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+
+from scip_fresh.files.paths import parent, prefix_of
+from scip_fresh.files.patterns import Patterns
+from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.names import is_foreign
+from scip_fresh.inputs.target import Target
+
+
+def sources_of(tree: Tree, target: Target) -> list[str]:
+    """Returns the project's own sources, sorted and relative to its folder."""
+    if not target.recipe:
+        return []
+    start, is_source = len(prefix_of(target.root)), own_files(target, target.recipe.sources)
+    listed = {path for path in tree.listing.under(target.root) if is_source(path[start:])}
+    # Git also lists files that were deleted, or that a sparse checkout leaves out.
+    return sorted(path[start:] for path in listed if os.path.isfile(f"{tree.root}/{path}"))
+
+
+def own_files(target: Target, patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """Returns a test for the matching files that are neither excluded nor someone else's."""
+    wanted, foreign = Patterns(patterns), cache(is_foreign)
+    skipped = Patterns(("*.min.js", *(target.recipe.exclude if target.recipe else ())))
+    excluded = Patterns(target.exclude)
+
+    def is_own(path: str) -> bool:
+        return wanted.matches(path) and not (
+            foreign(parent(path)) or skipped.matches(path) or excluded.matches(path)
+        )
+
+    return is_own

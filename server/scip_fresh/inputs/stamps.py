@@ -1,0 +1,117 @@
+"""Stamps: the record of what an index was built from, and its format on disk."""
+
+import json
+import os
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import AwareDatetime, Field, SkipValidation, ValidationError
+
+from scip_fresh.files.digests import digest_bytes
+from scip_fresh.files.reading import read_file
+from scip_fresh.model.names import CACHE, STAMPS
+from scip_fresh.model.verdicts import Frozen
+
+FORMAT = 1
+MAX_STAMP_BYTES = 1 << 30
+
+_BODY = b'"stamp":'
+_Inputs = SkipValidation[dict[str, str]]
+
+
+class StoredScope(Frozen):
+    """Where an index's inputs lie, beyond what its patterns say."""
+
+    recipe: str | None = None
+    """The recipe whose patterns apply."""
+    extensions: tuple[str, ...] = ()
+    """The source patterns, for an index whose tool has no recipe."""
+    files: tuple[str, ...] = ()
+    """Configuration that counts whether or not it is ignored, or exists yet."""
+    folders: tuple[str, ...] = ()
+    """Other projects that this one depends on."""
+    environments: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    """The folders of ignored documents."""
+
+
+class Stamp(Frozen):
+    """What one index was built from. Each map goes from a workspace path to a digest."""
+
+    path: str
+    index_digest: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    kind: Literal["scip", "artifact"]
+    root: str
+    configured: bool
+    command: tuple[str, ...]
+    tool: str | None
+    indexer: _Inputs
+    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")] | None
+    indexed_at: AwareDatetime
+    adopted: bool
+    extent: StoredScope
+    inputs_digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    sources: Annotated[int, Field(ge=0)]
+    documents: _Inputs
+    others: _Inputs
+    """The inputs that are not documents."""
+    alternates: _Inputs
+    """A second digest that also counts as indexed: the same text with CRLF line ends."""
+
+
+class BadStamp(NamedTuple):
+    """Why a stamp cannot be used."""
+
+    identifier: Literal["stamp_unreadable", "stamp_format_newer"]
+
+
+def stamp_key(index_path: str) -> str:
+    """Returns the start of the name of every file that is kept about one index."""
+    return digest_bytes(os.fsencode(index_path))[:16]
+
+
+def stamp_path(index_path: str, index_digest: str) -> str:
+    """Returns where the stamp for these bytes of an index lives.
+
+    The digest in the name lets the old and the new stamp stand side by side during a swap.
+    """
+    return f"{STAMPS}/{stamp_key(index_path)}.{index_digest}.json"
+
+
+def kept_entry(stamp: Stamp, inputs_digest: str) -> str:
+    """Returns where the index of these inputs is kept, if built the way that the stamp records."""
+    state = json.dumps([inputs_digest, stamp.command, stamp.root, sorted(stamp.indexer.items())])
+    return f"{CACHE}/{stamp_key(stamp.path)}.{digest_bytes(state.encode())}.json"
+
+
+def encode_stamp(stamp: Stamp) -> bytes:
+    """Returns the stamp as one line of JSON."""
+    maps = {"indexer", "documents", "others", "alternates"}
+    fields = stamp.model_dump(mode="json", exclude=maps) | {m: getattr(stamp, m) for m in maps}
+    body = json.dumps(dict(sorted(fields.items())), separators=(",", ":")).encode() + b"}"
+    return b'{"format":%d,"checksum":"%b",%b%b' % (FORMAT, digest_bytes(body).encode(), _BODY, body)
+
+
+def read_stamp(path: str) -> Stamp | BadStamp:
+    """Reads a stamp, or says why it cannot be used."""
+    try:
+        return decode_stamp(read_file(path, MAX_STAMP_BYTES))
+    except OSError:
+        return BadStamp("stamp_unreadable")
+
+
+def decode_stamp(content: bytes) -> Stamp | BadStamp:
+    """Parses a stamp, or says why it cannot be used."""
+    try:
+        envelope = json.loads(content)
+        if envelope["format"] > FORMAT:
+            return BadStamp("stamp_format_newer")
+        body = slice(content.index(_BODY) + len(_BODY), content.rindex(b"}") + 1)
+        checksum = digest_bytes(memoryview(content)[body])
+        stamp = Stamp.model_validate(envelope["stamp"])
+        maps = (stamp.indexer, stamp.documents, stamp.others, stamp.alternates)
+        typed = all(set(map(type, inputs.values())) <= {str} for inputs in maps)
+        if envelope["format"] == FORMAT and envelope["checksum"] == checksum and typed:
+            return stamp
+    except (ValidationError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        pass
+    return BadStamp("stamp_unreadable")

@@ -1,0 +1,117 @@
+"""An index to judge or build, and how its recipe and configuration become its scope."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from scip_fresh.files.paths import is_outside, join, parent, within
+from scip_fresh.files.patterns import Patterns
+from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.catalog import RECIPES, recipe_named
+from scip_fresh.indexers.recipe import Recipe
+from scip_fresh.inputs.scope import Rules, Scope
+from scip_fresh.inputs.stamps import Stamp, StoredScope
+
+DEFAULT_TIMEOUT = 1800.0
+ANY_SOURCE = tuple(dict.fromkeys(pattern for recipe in RECIPES for pattern in recipe.sources))
+ANY_CONFIG = tuple(dict.fromkeys(pattern for recipe in RECIPES for pattern in recipe.config))
+
+
+class Target(NamedTuple):
+    """One index of the workspace, whether or not it exists."""
+
+    name: str
+    path: str
+    root: str = ""
+    kind: Literal["scip", "artifact"] = "scip"
+    recipe: Recipe | None = None
+    command: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    timeout: float = DEFAULT_TIMEOUT
+    configured: bool = False
+    expected: bool = True
+    has_slice: bool = False
+
+    def named_inputs(self) -> list[str]:
+        """Returns the inputs spelled out in full. They count even if git ignores them."""
+        plain = [line for line in self.inputs if not re.search(r"^[!#]|[*?\[\\]|/$", line)]
+        kept = filter(Patterns(self.inputs).matches, (line.lstrip("/") for line in plain))
+        return [join(self.root, path) for path in kept]
+
+    def takes(self, other: "Target") -> bool:
+        """Returns whether another index is among the inputs that the configuration gives."""
+        if other.path.endswith(".scip"):
+            return other.path != self.path and other.path in self.named_inputs()
+        below = within(self.root, other.path)
+        return bool(below and other.path != self.path and Patterns(self.inputs).matches(below))
+
+    def is_built_as(self, stamp: Stamp) -> bool:
+        """Returns whether the stamp records the way that this index is built now."""
+        same_recipe = not self.recipe or self.recipe.name == stamp.extent.recipe
+        same_command = (self.command, self.root) == (stamp.command, stamp.root)
+        return same_command and (same_recipe or bool(self.command) or stamp.adopted)
+
+
+def scope_of(tree: Tree, target: Target, extent: StoredScope, *, links: bool = True) -> Scope:
+    """Returns the scope that the configuration and the recipe give an index."""
+    recipe = recipe_named(extent.recipe) if extent.recipe else None
+    if target.inputs:
+        rules = Rules(target.inputs, ANY_CONFIG, (), target.exclude)
+    elif recipe:
+        sources = extent.extensions or recipe.sources
+        rules = Rules(sources + recipe.config, recipe.config, recipe.exclude, target.exclude)
+    elif extent.extensions:
+        rules = Rules(extent.extensions, (), (), target.exclude)
+    else:
+        rules = Rules(ANY_SOURCE + ANY_CONFIG, ANY_CONFIG, (), target.exclude)
+    scope = Scope(tree, target.path, target.root, rules, extent, target.named_inputs())
+    if links:
+        scope.follow_links()
+    return scope
+
+
+def pattern_scope(recipe: Recipe | None, documents: Collection[str]) -> StoredScope:
+    """Returns the patterns of an index: its recipe's, else its documents' extensions."""
+    if recipe:
+        return StoredScope(recipe=recipe.name)
+    kin = recipe_of_language(documents)
+    extensions = {_pattern_for(path) for path in documents}
+    return StoredScope(recipe=kin.name if kin else None, extensions=tuple(sorted(extensions)))
+
+
+def find_scope(
+    tree: Tree, target: Target, recipe: Recipe | None, documents: Collection[str]
+) -> StoredScope:
+    """Finds where an index's inputs lie, to be recorded in its stamp."""
+    # A check needs none of the parsers that this imports, and they take 9 ms to load.
+    from scip_fresh.indexers.dependencies import InputFinder
+
+    files = tree.listing.files
+    ignored = {parent(path) for path in documents if path not in files and not is_outside(path)}
+    extent = pattern_scope(recipe, documents).model_copy(update={"beside": tuple(sorted(ignored))})
+    if not (extent.recipe and (known := recipe_named(extent.recipe))):
+        return extent
+    finder = InputFinder(known, tree.root, tree.top, target.root, files)
+    finder.run()
+    awaited = {path for path in finder.awaited if not is_outside(path)}
+    named = finder.files | awaited.difference(tree.listing.ignores.kept(awaited))
+    found = {"files": named, "folders": finder.folders, "environments": finder.environments}
+    return extent.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
+
+
+def recipe_of_language(documents: Collection[str]) -> Recipe | None:
+    """Returns the recipe for the language that most of these files are in."""
+    for pattern, _ in Counter(map(_pattern_for, documents)).most_common(1):
+        sample = pattern.replace("*", "name")
+        return next((r for r in RECIPES if Patterns(r.sources).matches(sample)), None)
+    return None
+
+
+def _pattern_for(path: str) -> str:
+    name = posixpath.basename(path)
+    stem, extension = posixpath.splitext(name)
+    literal = "".join(c if c.isalnum() or c in "._-+" else f"\\{c}" for c in extension or stem)
+    return f"*{literal}" if extension else literal

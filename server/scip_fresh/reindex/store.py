@@ -1,0 +1,148 @@
+"""Writes in `.scip-fresh/`, and swaps files into place so that a crash leaves them whole."""
+
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from scip_fresh.files.reading import paths_in
+from scip_fresh.host.files import replace
+from scip_fresh.inputs.stamps import Stamp, encode_stamp, stamp_key, stamp_path
+from scip_fresh.model.errors import BuildError
+from scip_fresh.model.names import STAMPS, STATE
+from scip_fresh.model.text import sanitise
+
+PREVIOUS = "previous"
+"""The name, in a scratch folder, of the index that an in-place indexer is writing over."""
+
+_WORK = f"{STATE}/work"
+
+
+def state_folder(root: str, folder: str) -> str:
+    """Creates a folder of `.scip-fresh/`. A repository could commit a link in its place."""
+    for path in (STATE, folder):
+        absolute = os.path.join(root, path)
+        with suppress(FileExistsError):
+            os.mkdir(absolute)
+        if os.path.realpath(absolute) != os.path.normpath(absolute) or not os.path.isdir(absolute):
+            raise BuildError(f"{path} is a link or a file, not a folder. Delete it and try again.")
+    ignore = os.path.join(root, STATE, ".gitignore")
+    if not os.path.lexists(ignore) or not os.lstat(ignore).st_size:
+        with open(ignore, "w", encoding="utf-8") as file:
+            file.write("*\n")
+    return absolute
+
+
+def has_leftovers(root: str, index_path: str) -> bool:
+    """Returns whether a run for this index is under way, or was killed."""
+    return bool(_owned(root, _WORK, index_path))
+
+
+@contextmanager
+def exclusive(root: str, index_path: str, waiting: Callable[[], None]) -> Iterator[str]:
+    """Holds the lock of one index, across processes, and yields an empty scratch folder."""
+    from filelock import FileLock, Timeout
+
+    key = stamp_key(index_path)
+    with writing(index_path):
+        lock_path = os.path.join(state_folder(root, f"{STATE}/locks"), key)
+        if os.path.islink(lock_path):
+            os.unlink(lock_path)
+        lock = FileLock(lock_path)
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=0.1)
+            except Timeout:
+                waiting()
+        try:
+            work = state_folder(root, _WORK)
+            _clear_work(root, index_path)
+            yield tempfile.mkdtemp(prefix=f"{key}.", dir=work)
+        finally:
+            with suppress(OSError, BuildError):
+                _clear_work(root, index_path)
+            lock.release()
+
+
+@contextmanager
+def writing(what: str) -> Iterator[None]:
+    """Turns a failure of the file system into a message."""
+    try:
+        yield
+    except OSError as error:
+        place = f" ({sanitise(str(error.filename))})" if error.filename else ""
+        raise BuildError(
+            f"Could not write {sanitise(what)}: {error.strerror or error}{place}. "
+            "Check the free space and the permissions, then try again."
+        ) from error
+
+
+def write(scratch: str, destination: str, content: bytes) -> None:
+    """Replaces a file in one step."""
+    staged = os.path.join(scratch, "staged")
+    with open(staged, "wb") as file:
+        file.write(content)
+    move(staged, destination)
+
+
+def move(source: str, destination: str) -> None:
+    """Renames a finished file into place, once its bytes are on the disk."""
+    with suppress(PermissionError), open(source, "rb+") as file:
+        os.fsync(file.fileno())
+    os.makedirs(os.path.dirname(destination), exist_ok=True)
+    try:
+        replace(source, destination)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        beside = f"{destination}.partial"
+        remove(beside)
+        try:
+            move(shutil.copy(source, beside), destination)
+        finally:
+            remove(beside)
+
+
+def install(root: str, scratch: str, stamp: Stamp, built: str | None) -> None:
+    """Records a stamp and swaps its index in. At every moment the index on disk has its stamp."""
+    state_folder(root, STAMPS)
+    current = stamp_path(stamp.path, stamp.index_digest)
+    if os.path.isdir(os.path.join(root, current)):
+        remove(os.path.join(root, current))
+    write(scratch, os.path.join(root, current), encode_stamp(stamp))
+    if built:
+        move(built, os.path.join(root, stamp.path))
+    forget(root, STAMPS, stamp.path, keep=current)
+
+
+def forget(root: str, folder: str, index_path: str, keep: str | None = None) -> None:
+    """Removes what one of the state folders holds about an index."""
+    for path in _owned(root, folder, index_path):
+        if path != keep:
+            state_folder(root, folder)
+            remove(os.path.join(root, path))
+
+
+def remove(path: str) -> None:
+    """Removes a file or a tree if it is there, and follows no link."""
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with suppress(FileNotFoundError):
+            os.unlink(path)
+
+
+def _owned(root: str, folder: str, index_path: str) -> list[str]:
+    start = f"{folder}/{stamp_key(index_path)}."
+    return [path for path in paths_in(root, folder) if path.startswith(start)]
+
+
+def _clear_work(root: str, index_path: str) -> None:
+    for scratch in _owned(root, _WORK, index_path):
+        previous = os.path.join(root, scratch, PREVIOUS)
+        if os.path.realpath(previous) == os.path.normpath(previous) and os.path.isfile(previous):
+            with suppress(FileNotFoundError):  # A dying supervisor may be doing the same.
+                replace(previous, os.path.join(root, index_path))
+    forget(root, _WORK, index_path)

@@ -1,0 +1,1 @@
+"""Finds the references whose jump would land wrong. Start at `references.ReferenceFinder`."""

@@ -1,0 +1,110 @@
+"""The outcome of judging one index, and its place in a report."""
+
+from collections.abc import Callable, Iterable, Mapping
+from heapq import nsmallest
+from types import MappingProxyType
+from typing import NamedTuple
+
+from scip_fresh.inputs.history import History
+from scip_fresh.inputs.stamps import Stamp
+from scip_fresh.inputs.target import Target
+from scip_fresh.model.errors import PluginError, UserError
+from scip_fresh.model.findings import Changed
+from scip_fresh.model.names import CONFIG_FILE, DEFAULT_INDEX
+from scip_fresh.model.registry import failed
+from scip_fresh.model.report import Change, IndexDetails, IndexHealth, Report
+from scip_fresh.model.text import sanitise
+from scip_fresh.model.verdicts import IndexFreshness, cannot_tell, lowest
+from scip_fresh.model.wording import state_of
+from scip_fresh.scip.reader import Contents
+
+
+class Judgement(NamedTuple):
+    """A verdict with all that the fronts need to explain it. Any thread may read it."""
+
+    name: str
+    path: str
+    freshness: IndexFreshness
+    summary: str
+    target: Target | None = None
+    """None for a check that scip-fresh cannot rebuild."""
+    changes: Mapping[str, Changed] = MappingProxyType({})
+    versions: Mapping[str, str] = MappingProxyType({})
+    """The digest of each changed file as it is now."""
+    warnings: tuple[str, ...] = ()
+    wide_cause: str | None = None
+    """A cause that affects every source file of the index."""
+    is_source: Callable[[str], bool] = frozenset[str]().__contains__
+    history: History | None = None
+    index_digest: str = ""
+    contents: Contents | None = None
+    """Where the documents lie, if an audit has found that out."""
+    stamp: Stamp | None = None
+    tool: str | None = None
+    indexed_commit: str | None = None
+    restorable: bool = False
+
+
+class Snapshot(NamedTuple):
+    """Every judgement of a workspace at one moment."""
+
+    root: str
+    judgements: tuple[Judgement, ...]
+    commit: str | None
+    branch: str | None
+    remarks: Mapping[str, str]
+    """A sentence for each warning about the workspace as a whole."""
+
+    def indexes(self) -> list[tuple[Target, Judgement]]:
+        """Returns the judgements of what can be rebuilt, each with its target."""
+        return [(found.target, found) for found in self.judgements if found.target]
+
+    def contents(self) -> list[tuple[str, Mapping[str, str]]]:
+        """Returns what differs between two snapshots whose reports may read the same."""
+        return [(found.index_digest, found.versions) for found in self.judgements]
+
+    def report(self, limit: int | None = None) -> Report:
+        """Returns the report, listing at most `limit` changes for each index."""
+        health = {j.name: IndexHealth.of(j.freshness, self.commit) for j in self.judgements}
+        warnings = {warning for found in self.judgements for warning in found.warnings}
+        notes = [sanitise(text, 1000) for text in self.remarks.values() if text]
+        return Report(
+            index_health=health,
+            details={
+                found.name: self._details(found, limit, () if number else notes)
+                for number, found in enumerate(self.judgements)
+            },
+            confidence=lowest(entry.confidence for entry in health.values()),
+            warnings=tuple(sorted(warnings.union(self.remarks))),
+        )
+
+    def _details(self, found: Judgement, limit: int | None, notes: Iterable[str]) -> IndexDetails:
+        paths = sorted(found.changes) if limit is None else nsmallest(limit, found.changes)
+        return IndexDetails(
+            state=state_of(found.freshness),
+            path=found.path,
+            summary=sanitise(found.summary, 1000),
+            changed=len(found.changes),
+            changes=tuple(Change(path=path, **found.changes[path]._asdict()) for path in paths),
+            kind=found.target.kind if found.target else "check",
+            expected=found.target.expected if found.target else True,
+            branch=self.branch and sanitise(self.branch, 200),
+            indexed_commit=found.indexed_commit,
+            indexed_at=found.stamp.indexed_at.isoformat() if found.stamp else None,
+            indexer=found.tool and sanitise(found.tool, 100),
+            adopted=bool(found.stamp and found.stamp.adopted),
+            restorable=found.restorable,
+            notes=tuple(notes),
+        )
+
+
+def failure_snapshot(root: str, error: Exception) -> Snapshot:
+    """Returns the snapshot of a workspace in which nothing could be judged."""
+    if isinstance(error, UserError):
+        identifier = "plugin_load_failed" if isinstance(error, PluginError) else "config_invalid"
+        freshness, summary = cannot_tell(identifier), str(error)
+    else:
+        freshness = failed("scip", error)
+        summary = f"the check failed with {type(error).__name__}: {error}"
+    broken = Judgement("scip", CONFIG_FILE, freshness, summary, Target("scip", DEFAULT_INDEX))
+    return Snapshot(root, (broken,), None, None, {})
