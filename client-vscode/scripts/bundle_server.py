@@ -1,4 +1,7 @@
-"""Fills a folder with the server and its dependencies, for one platform and every Python."""
+"""Fills a folder with the server, its dependencies and a Python to run them, for one platform.
+
+The dependencies serve every supported Python, since `scipFresh.pythonPath` may name another.
+"""
 
 import argparse
 import shutil
@@ -8,6 +11,8 @@ import tempfile
 import tomllib
 import venv
 from pathlib import Path
+
+from bundle_python import PLATFORMS, bundle_python
 
 EXTENSION = Path(__file__).resolve().parents[1]
 REPOSITORY = EXTENSION.parent
@@ -31,9 +36,11 @@ WHEEL_TAGS = {
 }
 
 
-def bundle(target: str, folder: Path) -> None:
-    """Replaces `folder` with the launcher and its library."""
+def bundle(target: str, folder: Path, *, with_python: bool) -> None:
+    """Replaces `folder` with the launcher, its library and, where there is one, a Python."""
     shutil.rmtree(folder, ignore_errors=True)
+    if with_python and target in PLATFORMS:
+        bundle_python(target, folder / "python")
     library = folder / "lib"
     project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     oldest, *newer = PYTHONS
@@ -51,7 +58,7 @@ def bundle(target: str, folder: Path) -> None:
     shutil.copytree(
         REPOSITORY / "server" / "scip_fresh",
         library / "scip_fresh",
-        ignore=shutil.ignore_patterns("__pycache__"),
+        ignore=shutil.ignore_patterns("__pycache__", "node_modules"),
     )
     shutil.copy(EXTENSION / "launcher" / "launch.py", folder)
 
@@ -78,5 +85,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("target", choices=WHEEL_TAGS)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--without-python", action="store_true")
     arguments = parser.parse_args()
-    bundle(arguments.target, arguments.folder)
+    bundle(arguments.target, arguments.folder, with_python=not arguments.without_python)

@@ -12,7 +12,11 @@ import { python } from "./python.mjs";
 const STAGE = "build/extension";
 
 const { values } = parseArgs({
-  options: { target: { type: "string", multiple: true }, "base-url": { type: "string" } },
+  options: {
+    target: { type: "string", multiple: true },
+    "base-url": { type: "string" },
+    "without-python": { type: "boolean" },
+  },
 });
 
 rmSync(STAGE, { recursive: true, force: true });
@@ -29,13 +33,16 @@ const { metafile } = await build({
   metafile: true,
 });
 writeFileSync(join(STAGE, "dist/THIRD-PARTY-LICENSES.txt"), licences(Object.keys(metafile.inputs)));
-writeFileSync(join(STAGE, "README.md"), readme(values["base-url"]));
+writeFileSync(join(STAGE, "README.md"), page("README.md", values["base-url"]));
+writeFileSync(join(STAGE, "CHANGELOG.md"), page("../CHANGELOG.md", values["base-url"]));
 writeFileSync(join(STAGE, ".vscodeignore"), "");
 cpSync("package.json", join(STAGE, "package.json"));
+cpSync("assets", join(STAGE, "assets"), { recursive: true, filter: (f) => !f.endsWith(".svg") });
 cpSync("../LICENSE", join(STAGE, "LICENSE"));
 
 for (const target of values.target ?? [`${process.platform}-${process.arch}`]) {
-  python("scripts/bundle_server.py", target, join(STAGE, "bundled"));
+  const options = values["without-python"] ? ["--without-python"] : [];
+  python("-B", "scripts/bundle_server.py", target, join(STAGE, "bundled"), ...options);
   await createVSIX({
     cwd: resolve(STAGE),
     packagePath: resolve(`scip-fresh-${target}.vsix`),
@@ -47,7 +54,7 @@ for (const target of values.target ?? [`${process.platform}-${process.arch}`]) {
 // A second copy of the server in the checkout would be found by searches and indexers.
 rmSync(STAGE, { recursive: true });
 
-/** Returns the licence of each npm package that went into the bundle. Wheels carry their own. */
+/** Returns the licence of each npm package that went into the bundle. The rest carry their own. */
 function licences(inputs) {
   const folders = new Set(
     inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]),
@@ -62,12 +69,12 @@ function licences(inputs) {
 }
 
 /**
- * Returns the README for the package. VS Code follows only absolute links there and shows only
+ * Returns a page for the package. VS Code follows only absolute links there and shows only
  * HTTPS images, so without the address of the repository's files, images go and links become text.
  */
-function readme(baseUrl) {
-  const relativeLink = /(!?)\[([^\]]*)\]\(\.\.\/([^)]*)\)/g;
-  return readFileSync("README.md", "utf8").replace(relativeLink, (_, image, text, path) => {
+function page(file, baseUrl) {
+  const relativeLink = /(!?)\[([^\]]*)\]\((?!https:|#)(?:\.\.\/)?([^)]*)\)/g;
+  return readFileSync(file, "utf8").replace(relativeLink, (_, image, text, path) => {
     if (baseUrl) return `${image}[${text}](${baseUrl.replace(/\/$/, "")}/${path})`;
     return image ? "" : text;
   });

@@ -1,7 +1,7 @@
 // Works out the command that starts the server.
 
 import { execFile } from "node:child_process";
-import { constants } from "node:fs";
+import { chmodSync, constants, existsSync } from "node:fs";
 import * as path from "node:path";
 import type { ServerState } from "../presentation/snapshot";
 import { findPrograms, isAccessible, type Surroundings } from "./programs";
@@ -12,7 +12,7 @@ export interface Programs {
 }
 
 export interface Installation {
-  /** The folder that holds launch.py and the server. */
+  /** The folder that holds launch.py, the server and, in most packages, a Python. */
   readonly bundled: string;
   /** A writable folder for bytecode, used if that one is read-only. */
   readonly bytecode: string;
@@ -31,6 +31,7 @@ export type Failure = Extract<ServerState, { reason: string }>;
 const ISOLATED = ["-I", "-S"];
 const VERSIONED = ["3.15", "3.14", "3.13", "3.12", "3.11"].map((version) => `python${version}`);
 const PYTHON_NAMES = ["python3", "python", ...(process.platform === "win32" ? ["py"] : VERSIONED)];
+const OWN_PYTHON = process.platform === "win32" ? "python.exe" : "bin/python3";
 const PROBE_TIMEOUT_MS = 20_000;
 
 export async function findLaunch(
@@ -48,8 +49,7 @@ export async function findLaunch(
   }
 
   const launcher = path.join(bundled, "launch.py");
-  const names = pythonPath ? [pythonPath] : PYTHON_NAMES;
-  for (const python of names.flatMap((name) => findPrograms(name, surroundings))) {
+  for (const python of candidates(pythonPath, bundled, surroundings, log)) {
     const { output, refusal } = await probe(python, launcher);
     if (refusal === undefined) {
       // Without a place for bytecode, every start would compile the server again.
@@ -60,10 +60,33 @@ export async function findLaunch(
   }
   const reason = pythonPath
     ? `scipFresh.pythonPath names "${pythonPath}", which is not a usable Python 3.11 or later` +
-      `${where}. Correct that setting, or clear it to search PATH.`
-    : `scip-fresh needs Python 3.11 or later, and found none that it can use on PATH${where}. ` +
-      "Install it and restart the server, or name one in the setting scipFresh.pythonPath.";
+      `${where}. Correct that setting, or clear it.`
+    : "This package of scip-fresh has no Python that runs on this machine, and there is no " +
+      `Python 3.11 or later on PATH${where}. Install one and restart the server, or name one in ` +
+      "the setting scipFresh.pythonPath.";
   return { phase: "noPython", reason };
+}
+
+/** Yields the Pythons to try. PATH serves systems, such as NixOS, that cannot run our own. */
+function* candidates(
+  pythonPath: string,
+  bundled: string,
+  surroundings: Surroundings,
+  log: (line: string) => void,
+): Generator<string> {
+  const own = path.join(bundled, "python", OWN_PYTHON);
+  if (!pythonPath && existsSync(own)) {
+    try {
+      // Some ways of unpacking a .vsix drop the permission to run a file.
+      if (!isAccessible(own, constants.X_OK)) chmodSync(own, 0o755);
+    } catch (error) {
+      log(`Could not make ${own} executable: ${String(error)}`);
+    }
+    yield own;
+  }
+  for (const name of pythonPath ? [pythonPath] : PYTHON_NAMES) {
+    yield* findPrograms(name, surroundings);
+  }
 }
 
 /** Asks the launcher whether `python` can run the server. It answers with the real interpreter. */

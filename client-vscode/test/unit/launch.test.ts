@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { after, test } from "node:test";
@@ -44,6 +52,19 @@ test("the first suitable Python runs the bundle, isolated and away from the work
   const args = ["-I", "-S", at("bundled/launch.py"), "server"];
   assert.deepEqual(found, { command: at("good/python3"), args, cwd: at("bundled") });
   assert.equal(log[0], `Not using ${at("old/python3")}: too old`);
+});
+
+test("the package's own Python comes first, unless it cannot run or a setting names one", async (t) => {
+  const own = "bundled/python/bin/python3";
+  t.after(() => rmSync(at("bundled/python"), { recursive: true }));
+  program(own, `printf %s '${at(own)}'`);
+  chmodSync(at(own), 0o644);
+  assert.equal((await launch([])).outcome, at(own));
+  assert.equal((await launch(["good"], {}, false)).outcome, at(own));
+  assert.equal((await launch(["good"], { pythonPath: "python3" })).outcome, at("good/python3"));
+  assert.equal((await launch(["old"], { pythonPath: "python3" })).outcome, "noPython");
+  program(own, "exit 127");
+  assert.equal((await launch(["good"])).outcome, at("good/python3"));
 });
 
 test("a versioned name serves where python3 is too old", async () => {
