@@ -43,11 +43,11 @@ function makeDocument(session, path, maker) {
  * @param {string[]} externals
  * @param {string} maker
  */
-function encodeFacts({ offers, links, needs }, externals, maker) {
+function encodeFacts({ offers, restsOn, needs }, externals, maker) {
   const offered = Object.keys(offers).sort();
-  const pairs = Object.keys(links)
+  const pairs = Object.keys(restsOn)
     .sort()
-    .flatMap((key) => distinct(links[key] ?? []).map((target) => ({ key, target })));
+    .flatMap((key) => distinct(restsOn[key] ?? []).map((target) => ({ key, target })));
   const lists = [
     distinct(needs).map(wordFor),
     offered.map(wordFor),

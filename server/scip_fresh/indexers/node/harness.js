@@ -7,6 +7,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { makeDocument } = require("./documents.js");
+const { drain } = require("./trace.js");
 
 const PROGRESS_INTERVAL_MS = 250;
 
@@ -77,7 +78,8 @@ function stayWarm() {
       const made = makeDocument(current.session, request.path, current.order.maker);
       return Buffer.concat([made.document, ...made.externals.values()]);
     }
-    return { gaps: current.session.gaps(request.gaps) };
+    const gaps = current.session.gaps(request.gaps);
+    return { gaps, trace: drain(), memory: process.memoryUsage.rss() };
   }
 
   const { Worker } = require("node:worker_threads");

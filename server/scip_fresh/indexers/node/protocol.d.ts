@@ -63,14 +63,14 @@ export interface Session<Settings = unknown> {
  * that another file can see. Like the document, facts depend only on the files.
  *
  * An update makes the changed documents again, and takes the keys whose offers differ, appeared or
- * vanished. It adds every key that links to one of those, at any distance, and makes each document
+ * vanished. It adds every key that rests on one of those, at any distance, and makes each document
  * that needs one of them again. If that changes more offers, it goes on in the same way.
  */
 export interface Facts {
   /** A digest, or any text, of what other files can see of each key. Files may share a key. */
   offers: Record<string, string>;
   /** The keys on which the meaning of each key rests. */
-  links: Record<string, string[]>;
+  restsOn: Record<string, string[]>;
   /** The keys on which this document rests, even if nobody offers them. All files need `*`. */
   needs: string[];
 }

@@ -108,7 +108,10 @@ function noteKind(file) {
 function noteContent(file) {
   noteKind(file);
   const content = real.readFileSync(file);
-  const digest = createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
+  const digest = createHash("sha1")
+    .update(`blob ${content.length}\0`)
+    .update(content)
+    .digest("hex");
   read.set(file, (read.get(file) ?? digest) === digest ? digest : "unproven");
   settle();
   if (file.endsWith(".json")) unparsed = { file, text: content.toString() };

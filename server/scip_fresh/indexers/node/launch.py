@@ -1,0 +1,81 @@
+"""Plans the process that runs a language's adapter through the harness."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from scip_fresh.indexers.job import Job, Launch
+from scip_fresh.model.text import sanitise
+
+ORDER_FILE = "order.json"
+GAPS_FILE = "gaps.json"
+
+_FOLDER = Path(__file__).parent
+
+
+def through_adapter(
+    job: Job,
+    stock: Launch,
+    adapter: Path,
+    tested_version: str,
+    settings: Mapping[str, object],
+    node_options: Sequence[str] = (),
+) -> Launch:
+    """Returns the launch of an adapter's main module, or `stock` for another indexer version.
+
+    `stock` must be complete, because it is the fallback. The adapter shares its environment, and
+    gets `settings` as JSON.
+    """
+    recipe = job.recipe
+    if job.program.identity:
+        start, (indexer, version) = ["node"], _installed(job)
+    else:
+        pinned = f"{recipe.package}@{recipe.npx_version}"
+        start = [job.program.path, "--yes", "--package", pinned, "--", "node"]
+        indexer, version = recipe.package, recipe.npx_version
+    if version != tested_version:
+        found = f"this is {sanitise(version)}" if version else "this one's version is unknown"
+        reason = f"Updates need {recipe.name} {tested_version}, and {found}, so it runs in full."
+        return stock._replace(notices=(*stock.notices, reason))
+    order_file = os.path.join(job.scratch, ORDER_FILE)
+    order = {
+        "adapter": str(adapter),
+        "maker": _maker(adapter, version),
+        "job": {
+            "indexer": indexer,
+            "root": job.path(),
+            "sources": job.sources,
+            "settings": settings,
+        },
+        "output": job.output,
+        "gaps": os.path.join(job.scratch, GAPS_FILE),
+    }
+    return stock._replace(
+        argv=[*start, *node_options, str(_FOLDER / "harness.js"), order_file],
+        scratch_files={**stock.scratch_files, order_file: json.dumps(order)},
+        fallback=stock,
+    )
+
+
+def _installed(job: Job) -> tuple[str, str]:
+    """Returns the folder and the version of the program's package. Both are empty if unknown."""
+    for file in job.program.identity:
+        if os.path.basename(file) != "package.json":
+            continue
+        try:
+            manifest = json.loads(Path(file).read_bytes())
+            if manifest["name"] == job.recipe.package:
+                return os.path.dirname(os.path.realpath(file)), str(manifest["version"])
+        except (OSError, ValueError, LookupError, TypeError):
+            continue
+    return "", ""
+
+
+def _maker(adapter: Path, version: str) -> str:
+    """Identifies the code that makes documents. Two makers' documents must never be mixed."""
+    digest = hashlib.sha256(version.encode())
+    for script in (_FOLDER / "documents.js", *sorted(adapter.parent.glob("*.js"))):
+        digest.update(script.read_bytes())
+    return digest.hexdigest()[:16]
