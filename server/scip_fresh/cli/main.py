@@ -1,6 +1,5 @@
 """Parses the arguments, runs one command, and turns failures into messages and exit codes."""
 
-import gc
 import io
 import os
 import sys
@@ -9,13 +8,14 @@ from importlib import import_module
 from typing import NoReturn
 
 from scip_fresh.cli.arguments import build_parser
+from scip_fresh.host import memory
 from scip_fresh.model.errors import UserError
+from scip_fresh.model.text import sanitise
 
 
 def main() -> NoReturn:
     """The entry point of `scip-fresh`."""
-    # Start-up makes many objects and no garbage. Commands that stay turn collection back on.
-    gc.disable()
+    memory.start_up()
     sys.setswitchinterval(0.001)  # A thread that waits on git or on the editor gets its turn soon.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # If closed.
     streams = [each for each in (sys.stdout, sys.stderr) if isinstance(each, io.TextIOWrapper)]
@@ -44,8 +44,6 @@ def _run(argv: list[str]) -> int:
         return 141
     except Exception as error:
         # Python's own exit code for this is 1, which a script would read as "stale".
-        from scip_fresh.model.text import sanitise
-
         if os.environ.get("SCIP_FRESH_DEBUG"):
             raise
         cause = sanitise(f"{type(error).__name__}: {error}")

@@ -26,6 +26,7 @@ def terminal_control(*, low_priority: bool = False) -> Iterator[Control]:
         nonlocal spinner, logged_at
         line = f"{sanitise(name)}: {elapsed:.0f}s  {last_line}".rstrip()
         if sys.stderr.isatty():
+            # These take 35 ms to load, and only a terminal needs them.
             from rich.console import Console
             from rich.text import Text
 

@@ -59,6 +59,6 @@ class Patterns:
 @cache
 def gitignore_spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     """Compiles patterns with pathspec. Raises ValueError for one that is not valid."""
-    from pathspec import GitIgnoreSpec
+    from pathspec import GitIgnoreSpec  # It takes 15 ms to load, and most checks need none.
 
     return GitIgnoreSpec.from_lines(lines)

@@ -86,7 +86,7 @@ def find_scope(
     tree: Tree, target: Target, recipe: Recipe | None, documents: Collection[str]
 ) -> StoredScope:
     """Finds where an index's inputs lie, to be recorded in its stamp."""
-    # A check needs none of the parsers that this imports, and they take 9 ms to load.
+    # A check needs none of the parsers that this imports, and they take 5 ms to load.
     from scip_fresh.indexers.dependencies import InputFinder
 
     files = tree.listing.files

@@ -1,17 +1,15 @@
 """The registry of freshness checks. The code that dispatches names no kind of index."""
 
 from collections.abc import Callable, KeysView, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from scip_fresh.model.names import CHECK_FAILED
 from scip_fresh.model.verdicts import Fresh, IndexFreshness, Stale, cannot_tell
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
 Slice = dict[str, object]
 Check = Callable[[Slice, str], IndexFreshness]
-Gather = Callable[["Path"], Slice | None]
+Gather = Callable[[Path], Slice | None]
 _Function = TypeVar("_Function", bound=Check)
 
 

@@ -7,6 +7,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from filelock import FileLock, Timeout
+
 from scip_fresh.files.reading import paths_in
 from scip_fresh.host.files import replace
 from scip_fresh.inputs.stamps import Stamp, encode_stamp, stamp_key, stamp_path
@@ -43,8 +45,6 @@ def has_leftovers(root: str, index_path: str) -> bool:
 @contextmanager
 def exclusive(root: str, index_path: str, waiting: Callable[[], None]) -> Iterator[str]:
     """Holds the lock of one index, across processes, and yields an empty scratch folder."""
-    from filelock import FileLock, Timeout
-
     key = stamp_key(index_path)
     with writing(index_path):
         lock_path = os.path.join(state_folder(root, f"{STATE}/locks"), key)

@@ -95,6 +95,7 @@ class IndexFile:
 
     def decode(self, document: str) -> Iterator["Document"]:
         """Yields each distinct copy of a document: none if the index does not hold it."""
+        # The decoder takes 21 ms to load, and the check of a stamped index needs none.
         from scip_fresh.scip.document import Document
 
         if document not in self._extents:

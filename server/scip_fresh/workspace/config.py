@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from scip_fresh.files.paths import join
@@ -90,8 +91,6 @@ def load_config(root: str, checks: Collection[str]) -> Config:
 
 def unknown(what: str, name: str, choices: Collection[str]) -> UsageError:
     """Returns the error for a name that is not among the choices."""
-    from difflib import get_close_matches
-
     close = get_close_matches(name[:100], choices, n=1)
     listed = sanitise(", ".join(choices))
     fix = f'Did you mean "{sanitise(close[0])}"?' if close else f"Use one of: {listed}."

@@ -90,7 +90,7 @@ class Navigator:
 
     def _opened(self, root: str, found: Judgement) -> "tuple[IndexFile, ReferenceFinder]":
         """Locates an index's documents, unless that is done."""
-        # This loads protobuf, which the first verdict need not wait for.
+        # The decoder takes 21 ms to load, which the first verdict need not wait for.
         from scip_fresh.scip.jumps.references import ReferenceFinder
 
         absolute = join(root, found.path)

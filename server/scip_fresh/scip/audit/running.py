@@ -83,6 +83,7 @@ def document_paths(index: IndexFile, root: str) -> dict[str, str]:
 
 def mismatch(index: IndexFile, document: str, content: bytes | None) -> Changed | None:
     """Returns how a document provably fails to describe `content`, which is None if absent."""
+    # The decoder takes 21 ms to load, and the check of a stamped index needs none.
     from scip_fresh.scip.audit.fit import fits, may_be_absent
 
     if content is None:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Collection
 from contextlib import redirect_stdout
+from pathlib import Path
 
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.files.tree import Tree
@@ -53,8 +54,6 @@ class CheckJudge:
         self._fault: str | None = None
         self._failure = None
         if self._gather:
-            from pathlib import Path
-
             try:
                 with redirect_stdout(sys.stderr):
                     self._slice = self._gather(Path(self._tree.root))
