@@ -3,11 +3,9 @@
 Importing this also registers the built-in checks.
 """
 
-# ruff: noqa: F401
-
 import os
 
-import scip_fresh.checks
+import scip_fresh.checks  # noqa: F401
 from scip_fresh.model.errors import PluginError, UsageError
 from scip_fresh.model.registry import (
     FreshnessRegistry,
@@ -28,6 +26,29 @@ from scip_fresh.model.verdicts import (
     confidence_of,
 )
 from scip_fresh.workspace.startup import open_sound_workspace
+
+__all__ = [
+    "Change",
+    "CommitsBehind",
+    "CoverageGap",
+    "DigestMismatch",
+    "Fresh",
+    "FreshnessRegistry",
+    "FreshnessRegistryError",
+    "IndexDetails",
+    "IndexFreshness",
+    "IndexHealth",
+    "IndexerError",
+    "PluginError",
+    "Report",
+    "Stale",
+    "StaleReason",
+    "UsageError",
+    "check_workspace",
+    "confidence_of",
+    "default_freshness_registry",
+    "register_index_freshness_check",
+]
 
 
 def check_workspace(

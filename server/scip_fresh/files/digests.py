@@ -36,8 +36,8 @@ _SIGNED_MEANWHILE = 40_000
 class Digests:
     """The digest of each file that was asked for, kept until it is forgotten or refreshed."""
 
-    def __init__(self, root: str) -> None:
-        self.root = root
+    def __init__(self, workspace: str) -> None:
+        self.workspace = workspace
         self.known: dict[str, str] = {}
         self.signed: dict[str, int] = {}
         self.unsaved = 0
@@ -63,7 +63,7 @@ class Digests:
     def refresh(self, paths: Sequence[str]) -> None:
         """Forgets those of these files that may have changed since they were read."""
         before = [self.signed.get(path, _UNTRUSTED) for path in paths]
-        self._keep_if_signed(paths, before, sign([os.path.join(self.root, p) for p in paths]))
+        self._keep_if_signed(paths, before, sign([os.path.join(self.workspace, p) for p in paths]))
 
     @contextmanager
     def refreshing(self) -> Iterator[None]:
@@ -84,7 +84,7 @@ class Digests:
             with ExitStack() as running:
                 with suppress(OSError):  # The workspace's folder may be gone.
                     running.enter_context(
-                        Popen(command, stdin=question, stdout=answer, cwd=self.root)
+                        Popen(command, stdin=question, stdout=answer, cwd=self.workspace)
                     )
                 yield
                 self.refresh(own)
@@ -98,7 +98,7 @@ class Digests:
         found, wait = {}, 0
         for path in paths:
             try:
-                status = os.stat(os.path.join(self.root, path))
+                status = os.stat(os.path.join(self.workspace, path))
             except (OSError, ValueError):
                 found[path] = NO_SIGNATURE
             else:
@@ -112,9 +112,9 @@ class Digests:
 
     def _read(self, path: str) -> tuple[str, int]:
         if path.endswith("/"):
-            return digest_environment(os.path.join(self.root, path)), _UNTRUSTED
+            return digest_environment(os.path.join(self.workspace, path)), _UNTRUSTED
         try:
-            digest, status, racy = _digest_file(os.path.join(self.root, path))
+            digest, status, racy = _digest_file(os.path.join(self.workspace, path))
         except OSError as error:
             gone = isinstance(error, FileNotFoundError) or error.errno == errno.ELOOP
             return ABSENT if gone else UNREADABLE, _UNTRUSTED

@@ -9,22 +9,24 @@ MOST_ENTRIES = 20_000
 """A link can lead to a disk full of data, so one that would pass this is left out."""
 
 
-def files_behind(root: str, links: Iterable[str], is_skipped: Callable[[str], bool]) -> list[str]:
+def files_behind(
+    workspace: str, links: Iterable[str], is_skipped: Callable[[str], bool]
+) -> list[str]:
     """Returns the files below these links, each spelled through its link."""
     found: list[str] = []
     for link in links:
-        entries = list(islice(_entries(root, link, is_skipped), MOST_ENTRIES - len(found) + 1))
+        entries = list(islice(_entries(workspace, link, is_skipped), MOST_ENTRIES - len(found) + 1))
         # Half of a tree would be another half at the next look.
         if len(found) + len(entries) <= MOST_ENTRIES:
             found += entries
     return found
 
 
-def _entries(root: str, link: str, is_skipped: Callable[[str], bool]) -> Iterator[str]:
+def _entries(workspace: str, link: str, is_skipped: Callable[[str], bool]) -> Iterator[str]:
     pending = [link]
     while pending:
         folder = pending.pop()
-        with suppress(OSError), os.scandir(os.path.join(root, folder)) as entries:
+        with suppress(OSError), os.scandir(os.path.join(workspace, folder)) as entries:
             for entry in entries:
                 path = f"{folder}/{entry.name}"
                 yield path

@@ -24,8 +24,8 @@ _TOOL_FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 class Ignores:
     """The ignore rules of a workspace and of the repositories nested in it."""
 
-    def __init__(self, root: str) -> None:
-        self._root = root
+    def __init__(self, workspace: str) -> None:
+        self._workspace = workspace
         self.uses_git: dict[str, bool] = {}
         """For each folder that has rules of its own, whether git answers for it."""
         self._specs: dict[str, GitIgnoreSpec | None] = {}
@@ -60,13 +60,13 @@ class Ignores:
     def _kept_in(self, owner: str, paths: list[str]) -> list[str]:
         start = len(owner) + 1 if owner else 0
         if self.uses_git[owner]:
-            ignored = Git(os.path.join(self._root, owner)).ignored([p[start:] for p in paths])
+            ignored = Git(os.path.join(self._workspace, owner)).ignored([p[start:] for p in paths])
             if not isinstance(ignored, Unavailable):
                 return [path for path in paths if path[start:] not in ignored]
         return [path for path in paths if not self._matches_rules(owner, path[start:])]
 
     def _matches_rules(self, owner: str, path: str) -> bool:
-        absolute = os.path.join(self._root, owner, path)
+        absolute = os.path.join(self._workspace, owner, path)
         is_folder = os.path.isdir(absolute)
         if any(part in _TOOL_FOLDERS for part in path.split("/")) or (
             is_folder and any(os.path.exists(f"{absolute}/{mark}") for mark in _TOOL_FOLDER_MARKS)
@@ -84,7 +84,7 @@ class Ignores:
             lines: list[str] = []
             for name in (".git/info/exclude", ".gitignore"):
                 with suppress(OSError):
-                    content = read_file(os.path.join(self._root, folder, name))
+                    content = read_file(os.path.join(self._workspace, folder, name))
                     lines += content.decode("utf-8-sig", "surrogateescape").splitlines()
             self._specs[folder] = None
             with suppress(ValueError):

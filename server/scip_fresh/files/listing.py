@@ -24,9 +24,9 @@ class Listing:
     A listed file need not exist: it may be deleted, or left out of a sparse checkout.
     """
 
-    def __init__(self, root: str, *, below_top: bool) -> None:
-        self._root = root
-        self.ignores = Ignores(root)
+    def __init__(self, workspace: str, *, below_top: bool) -> None:
+        self._workspace = workspace
+        self.ignores = Ignores(workspace)
         self.files: set[str] = set()
         self.possible_links: list[str] = []
         """The listed files that git does not know to be regular."""
@@ -65,7 +65,7 @@ class Listing:
         subfolders: list[str] = []
         prefix = f"{folder}/" if folder else ""
         try:
-            with os.scandir(os.path.join(self._root, folder)) as entries:
+            with os.scandir(os.path.join(self._workspace, folder)) as entries:
                 for entry in entries:
                     if entry.name == ".git":
                         self.ignores.uses_git.setdefault(folder, True)
@@ -82,7 +82,7 @@ class Listing:
         self.files.update(paths)
 
     def _list(self, folder: str, *, may_be_ignored: bool = False) -> list[str]:
-        git = Git(os.path.join(self._root, folder))
+        git = Git(os.path.join(self._workspace, folder))
         # A repository above that ignores this whole folder knows nothing about it.
         foreign = may_be_ignored and git.ignored(["."]) != set()
         answer = Unavailable("") if foreign else git.files()

@@ -20,7 +20,7 @@ _KEPT = 40
 
 def load_memo(digests: Digests) -> None:
     """Fills `digests` from the memo. They must be refreshed before they are used."""
-    if found := recall("digests", digest_bytes(os.fsencode(digests.root))):
+    if found := recall("digests", digest_bytes(os.fsencode(digests.workspace))):
         digests.known, digests.signed = found
 
 
@@ -30,7 +30,7 @@ def save_memo(digests: Digests) -> None:
         digests.unsaved = 0
         paths = sorted(digests.known)  # In the order of git and of a stamp, it reads faster.
         maps = [{path: each[path] for path in paths} for each in (digests.known, digests.signed)]
-        remember(digests.root, "digests", digest_bytes(os.fsencode(digests.root)), maps)
+        remember(digests.workspace, "digests", digest_bytes(os.fsencode(digests.workspace)), maps)
 
 
 def recall(folder: str, key: str) -> Any:

@@ -12,23 +12,20 @@ from scip_fresh.files.memo import load_memo
 from scip_fresh.files.paths import under
 from scip_fresh.files.reading import content_of
 from scip_fresh.host.files import relative
-from scip_fresh.model.errors import UsageError
-from scip_fresh.model.names import CONFIG_FILE
-from scip_fresh.model.text import sanitise
 
 
 class Tree:
-    """What is on disk below `root`, as of the last scan and the events since."""
+    """What is on disk in a workspace, as of the last scan and the events since."""
 
     head: Head
     top: str
     """The top of git's work tree, or "" if that is not above the workspace."""
     listing: Listing
 
-    def __init__(self, root: str) -> None:
-        self.root = root
-        self.git = Git(root)
-        self.digests = Digests(root)
+    def __init__(self, workspace: str) -> None:
+        self.workspace = workspace
+        self.git = Git(workspace)
+        self.digests = Digests(workspace)
 
     @property
     def commit(self) -> str | None:
@@ -64,9 +61,9 @@ class Tree:
     def _relist(self) -> None:
         """Asks git again for HEAD and the list of files."""
         top = self.git.top()
-        above = "" if isinstance(top, Unavailable) else relative(top, self.root)
+        above = "" if isinstance(top, Unavailable) else relative(top, self.workspace)
         self.top = above if set(above) <= set("./") else ""
-        self.listing = Listing(self.root, below_top=bool(self.top))
+        self.listing = Listing(self.workspace, below_top=bool(self.top))
         self.head = self.git.head()
 
     def absorb(
@@ -91,39 +88,14 @@ class Tree:
         """Returns the listed links that lead to a folder."""
         listing = self.listing
         unread = (path for path in listing.possible_links if not self.digests.known.get(path))
-        links = (path for path in unread if os.path.islink(f"{self.root}/{path}"))
+        links = (path for path in unread if os.path.islink(f"{self.workspace}/{path}"))
         listing.possible_links = sorted(p for p in links if os.path.isdir(self.absolute(p)))
         return listing.possible_links
 
     def absolute(self, path: str) -> str:
         """Returns the absolute form of a workspace path."""
-        return os.path.normpath(os.path.join(self.root, path))
+        return os.path.normpath(os.path.join(self.workspace, path))
 
     def read(self, path: str) -> bytes | None:
         """Returns a file's content, or None if it cannot be had."""
         return content_of(self.absolute(path))
-
-
-def find_root(folder: str) -> str:
-    """Returns the real path of the workspace that holds `folder`."""
-    start = os.path.realpath(folder)
-    if not os.path.isdir(start):
-        raise UsageError(f"{sanitise(folder)} is not a folder. Name one that exists.")
-    top = None
-    current = start
-    while not os.path.lexists(os.path.join(current, CONFIG_FILE)):
-        if _is_work_tree_top(current):
-            top = top or current
-            git = Git(current)
-            # A linked work tree must not borrow the index of the checkout that it lies in.
-            if os.path.isfile(f"{current}/.git") and git.own_folder() != git.common_folder():
-                return top
-        if current == os.path.dirname(current):
-            return top or start
-        current = os.path.dirname(current)
-    return current
-
-
-def _is_work_tree_top(folder: str) -> bool:
-    # Git is not asked, so that the answer stays the same where it refuses the folder's owner.
-    return os.path.isfile(f"{folder}/.git") or os.path.lexists(f"{folder}/.git/HEAD")

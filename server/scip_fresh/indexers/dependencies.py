@@ -57,9 +57,7 @@ class InputFinder:
             for folder in sorted(self.folders - entered):
                 self.visit(InputFinder._enter, folder)
         # A malformed manifest can name a folder where a file belongs.
-        self.files = {
-            p for p in self.files if not (self.is_ordinary_source(p) or self.is_folder(p))
-        }
+        self.files -= {p for p in self.files if self.is_ordinary_source(p) or self.is_folder(p)}
         self.folders = {
             folder
             for folder in self.folders

@@ -71,7 +71,7 @@ def _linked_digest(tree: Tree, path: str, blobs: Mapping[str, Blob]) -> str | No
     """Returns the commit's digest for a link whose target on disk is not the commit's."""
     [(_, link)] = contents(blobs, [path])
     destination = os.path.join(os.path.dirname(tree.absolute(path)), os.fsdecode(link or b""))
-    target = relative(destination, tree.root)
+    target = relative(destination, tree.workspace)
     if target not in blobs or blobs[target].is_link:
         return None
     [(_, content)] = contents(blobs, [target])
@@ -98,10 +98,10 @@ def _files_moved(tree: Tree, repository: str, old: str, new: str) -> dict[str, B
 
 def _blobs(tree: Tree, repository: str, entries: dict[str, tuple[str, Entry]]) -> dict[str, Blob]:
     found: dict[str, Blob] = {}
-    prefix = relative(repository, tree.root)
+    prefix = relative(repository, tree.workspace)
     for path, (old, entry) in entries.items():
         if entry.mode != SUBMODULE:
-            name = relative(f"{repository}/{path}", tree.root) if prefix else path
+            name = relative(f"{repository}/{path}", tree.workspace) if prefix else path
             deleted = not entry.id.strip("0")
             found[name] = Blob(ABSENT if deleted else entry.id, repository, entry.mode == SYMLINK)
         elif os.path.lexists(f"{repository}/{path}/.git"):

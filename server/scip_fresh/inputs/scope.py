@@ -92,7 +92,7 @@ class Scope:
 
         @cache
         def real(folder: str) -> str:
-            return relative(os.path.realpath(tree.absolute(folder)), tree.root)
+            return relative(os.path.realpath(tree.absolute(folder)), tree.workspace)
 
         def is_a_way_out(link: str) -> bool:
             leads_back = not is_outside(relative(tree.absolute(link), tree.absolute(real(link))))
@@ -102,7 +102,7 @@ class Scope:
         links = filter(is_a_way_out, tree.folder_links())
         self._beside |= {
             parent(path)
-            for path in files_behind(tree.root, links, is_skipped)
+            for path in files_behind(tree.workspace, links, is_skipped)
             if self.role(path) == "source"
             and not self.role(join(real(parent(path)), path.rpartition("/")[2]))
         }
@@ -129,7 +129,7 @@ class Scope:
         """Yields the candidates that lie outside the listed trees."""
         yield from self._named
         for folder in self._above | self._beside:
-            yield from paths_in(self.tree.root, folder)
+            yield from paths_in(self.tree.workspace, folder)
 
     def folders(self) -> set[str]:
         """Returns the folders that hold the unlisted candidates."""

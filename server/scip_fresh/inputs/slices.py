@@ -15,11 +15,11 @@ def slice_path(name: str) -> str:
     return f"{SLICES}/{name}.json"
 
 
-def read_slice(root: str, name: str) -> tuple[Slice, str | None]:
+def read_slice(workspace: str, name: str) -> tuple[Slice, str | None]:
     """Returns the slice and None, or `{}` and why the file is of no use."""
     path = slice_path(name)
     try:
-        value = json.loads(read_file(os.path.join(root, path), MAX_SLICE_BYTES))
+        value = json.loads(read_file(os.path.join(workspace, path), MAX_SLICE_BYTES))
     except FileNotFoundError:
         return {}, f"there is no {path}"
     except OSError as error:

@@ -18,7 +18,7 @@ def sources_of(tree: Tree, target: Target) -> list[str]:
     start, is_source = len(prefix_of(target.root)), own_files(target, target.recipe.sources)
     listed = {path for path in tree.listing.under(target.root) if is_source(path[start:])}
     # Git also lists files that were deleted, or that a sparse checkout leaves out.
-    return sorted(path[start:] for path in listed if os.path.isfile(f"{tree.root}/{path}"))
+    return sorted(path[start:] for path in listed if os.path.isfile(f"{tree.workspace}/{path}"))
 
 
 def own_files(target: Target, patterns: tuple[str, ...]) -> Callable[[str], bool]:

@@ -12,16 +12,16 @@ class StampFolder:
     """The stamps in `.scip-fresh/` at one moment."""
 
     def __init__(
-        self, root: str, digest: Callable[[str], str], earlier: "StampFolder | None"
+        self, workspace: str, digest: Callable[[str], str], earlier: "StampFolder | None"
     ) -> None:
         self._stamps: dict[str, tuple[str, Stamp | BadStamp]] = {}
-        for path in paths_in(root, STAMPS):
+        for path in paths_in(workspace, STAMPS):
             now = digest(path)
             kept = earlier._stamps.get(path) if earlier else None
             if kept and kept[0] == now:
                 self._stamps[path] = kept
             elif now:
-                self._stamps[path] = now, _read(root, path)
+                self._stamps[path] = now, _read(workspace, path)
 
     def of_bytes(self, index_path: str, index_digest: str) -> Stamp | BadStamp | None:
         """Returns the stamp that is tied to these bytes of an index."""
@@ -38,8 +38,8 @@ class StampFolder:
         return any(path.startswith(f"{STAMPS}/{stamp_key(index_path)}.") for path in self._stamps)
 
 
-def _read(root: str, path: str) -> Stamp | BadStamp:
-    stamp = read_stamp(os.path.join(root, path))
+def _read(workspace: str, path: str) -> Stamp | BadStamp:
+    stamp = read_stamp(os.path.join(workspace, path))
     if isinstance(stamp, Stamp) and stamp_path(stamp.path, stamp.index_digest) != path:
         return BadStamp("stamp_unreadable")
     return stamp

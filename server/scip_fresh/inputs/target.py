@@ -94,7 +94,7 @@ def find_scope(
     extent = pattern_scope(recipe, documents).model_copy(update={"beside": tuple(sorted(ignored))})
     if not (extent.recipe and (known := recipe_named(extent.recipe))):
         return extent
-    finder = InputFinder(known, tree.root, tree.top, target.root, files)
+    finder = InputFinder(known, tree.workspace, tree.top, target.root, files)
     finder.run()
     awaited = {path for path in finder.awaited if not is_outside(path)}
     named = finder.files | awaited.difference(tree.listing.ignores.kept(awaited))

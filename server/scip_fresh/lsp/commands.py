@@ -10,7 +10,7 @@ from lsprotocol.types import MessageType
 from scip_fresh.host.uris import uri_of
 from scip_fresh.inputs.target import Target
 from scip_fresh.lsp.documents import Documents
-from scip_fresh.lsp.folders import Followed
+from scip_fresh.lsp.folders import OpenWorkspace
 from scip_fresh.lsp.messages import Messages
 from scip_fresh.lsp.protocol import CommandArgument
 from scip_fresh.model.errors import CancelledError
@@ -18,7 +18,7 @@ from scip_fresh.model.text import sanitise, some_of
 from scip_fresh.reindex import trust
 from scip_fresh.reindex.handoff import HandedOffError
 from scip_fresh.reindex.reindex import Failure, outdated, reindex, stamp
-from scip_fresh.workspace.selection import to_rebuild, to_stamp
+from scip_fresh.workspace.selection import to_reindex, to_stamp
 from scip_fresh.workspace.workspace import Workspace
 
 _Result = TypeVar("_Result")
@@ -31,40 +31,40 @@ class Commands:
         self._messages = messages
         self._documents = documents
 
-    async def reindex(self, followed: Followed, argument: CommandArgument) -> None:
-        """Rebuilds what is not fresh, once its command is approved."""
+    async def reindex(self, opened: OpenWorkspace, argument: CommandArgument) -> None:
+        """Re-indexes what is not fresh, once its command is approved."""
 
         def choose(workspace: Workspace) -> list[Target]:
             names = [argument.name] if argument.name else []
-            chosen = to_rebuild(workspace, names, workspace.tree.root)
+            chosen = to_reindex(workspace, names, workspace.path)
             return chosen if argument.force else outdated(workspace, chosen)
 
         asked: set[Target] = set()
-        async with followed.asking:
+        async with opened.asking:
             while True:  # The configuration can change while a prompt is open.
-                targets = await _after_check(followed, choose)
-                root = followed.monitor.workspace.tree.root
-                approved = list(filter(trust.approvals(root).allow, targets))
+                targets = await _after_check(opened, choose)
+                workspace = opened.monitor.workspace.path
+                approved = list(filter(trust.approvals(workspace).allow, targets))
                 waiting = [t for t in targets if t not in approved and t not in asked]
                 if not waiting:
                     break
                 for target in waiting:
                     asked.add(target)
-                    await self._ask_to_run(root, target)
-        if not targets and (unsaved := self._documents.unsaved.get(followed)):
+                    await self._ask_to_run(workspace, target)
+        if not targets and (unsaved := self._documents.unsaved.get(opened)):
             self._messages.show(f"Save {some_of(unsaved)} first: the index is built from the disk.")
         if approved:
-            await self.rebuild(followed, approved, force=argument.force, asked=True)
+            await self.run_reindex(opened, approved, force=argument.force, asked=True)
 
-    async def rebuild(
-        self, followed: Followed, targets: list[Target], *, force: bool, asked: bool
+    async def run_reindex(
+        self, opened: OpenWorkspace, targets: list[Target], *, force: bool, asked: bool
     ) -> None:
         """Runs a re-index with progress. Only one that was `asked` for may cause a pop-up."""
         async with self._messages.progress(low_priority=not asked) as control:
 
             def work() -> list[Failure]:
-                with followed.monitor.busy():
-                    return reindex(followed.monitor.workspace, targets, control, force=force)
+                with opened.monitor.busy():
+                    return reindex(opened.monitor.workspace, targets, control, force=force)
 
             failures = await asyncio.to_thread(work)
         await self._documents.caught_up()
@@ -72,35 +72,37 @@ class Commands:
             text = f"Re-indexing {sanitise(failure.target.name)} failed. {failure.error}"
             self._messages.log(text, MessageType.Error)
             if asked and not isinstance(failure.error, CancelledError):
-                self._report(followed, failure, text)
+                self._report(opened, failure, text)
 
-    async def stamp(self, followed: Followed, argument: CommandArgument) -> None:
+    async def stamp(self, opened: OpenWorkspace, argument: CommandArgument) -> None:
         """Adopts an index. The client has asked the user first."""
 
         def choose(workspace: Workspace) -> Target:
-            return to_stamp(workspace, argument.name, workspace.tree.root)
+            return to_stamp(workspace, argument.name, workspace.path)
 
-        target = await _after_check(followed, choose)
-        workspace = followed.monitor.workspace
+        target = await _after_check(opened, choose)
+        workspace = opened.monitor.workspace
         said = await asyncio.to_thread(stamp, workspace, target, None, force=argument.force)
         self._messages.log(said)
-        await asyncio.wrap_future(followed.monitor.check())
+        await asyncio.wrap_future(opened.monitor.check())
         await self._documents.caught_up()
 
-    async def trust(self, followed: Followed, argument: CommandArgument) -> None:
+    async def trust(self, opened: OpenWorkspace, argument: CommandArgument) -> None:
         """Approves the workspace's commands and automatic runs, if the user agrees."""
-        targets = await _after_check(followed, lambda workspace: to_rebuild(workspace, [], "."))
-        root = followed.monitor.workspace.tree.root
+        targets = await _after_check(opened, lambda workspace: to_reindex(workspace, [], "."))
+        workspace = opened.monitor.workspace.path
         listing = "; ".join(trust.show_commands(targets))
-        question = f"Let scip-fresh run these in {sanitise(root)}, automatically too? {listing}"
+        question = (
+            f"Let scip-fresh run these in {sanitise(workspace)}, automatically too? {listing}"
+        )
         if await self._ask(question, "Approve"):
-            trust.approve(root, targets, automatic=True)
+            trust.approve(workspace, targets, automatic=True)
 
-    async def _ask_to_run(self, root: str, target: Target) -> None:
+    async def _ask_to_run(self, workspace: str, target: Target) -> None:
         command = trust.show_command(target)
         question = f"This repository asks to run: {command}\nIt writes {sanitise(target.path)}."
         if await self._ask(question, "Run and approve"):
-            trust.approve(root, [target])
+            trust.approve(workspace, [target])
 
     async def _ask(self, question: str, action: str) -> bool:
         answer = await self._messages.ask(question, action, MessageType.Warning)
@@ -111,21 +113,21 @@ class Commands:
             self._messages.log(advice)
         return bool(answer)
 
-    def _report(self, followed: Followed, failure: Failure, text: str) -> None:
-        root = followed.spelled_root(followed.monitor.workspace.tree.root)
+    def _report(self, opened: OpenWorkspace, failure: Failure, text: str) -> None:
+        workspace = opened.spelled_workspace(opened.monitor.workspace.path)
         error = failure.error
         if isinstance(error, HandedOffError) and self._messages.can_open():
-            self._messages.open(uri_of(os.path.join(root, error.note)))
+            self._messages.open(uri_of(os.path.join(workspace, error.note)))
         else:
             self._messages.show(text, MessageType.Error)
 
 
-async def _after_check(followed: Followed, read: Callable[[Workspace], _Result]) -> _Result:
+async def _after_check(opened: OpenWorkspace, read: Callable[[Workspace], _Result]) -> _Result:
     """Reads from the workspace as it is on disk now, off the event loop."""
 
     def locked() -> _Result:
-        followed.monitor.check().result()
-        workspace = followed.monitor.workspace
+        opened.monitor.check().result()
+        workspace = opened.monitor.workspace
         with workspace.lock:
             return read(workspace)
 

@@ -14,7 +14,7 @@ from lsprotocol import types
 from scip_fresh.files.reading import read_file
 from scip_fresh.host.uris import path_of, uri_of
 from scip_fresh.lsp.diagnostics import MOST_HINTS, Marker, OpenFile
-from scip_fresh.lsp.folders import Folders, Followed
+from scip_fresh.lsp.folders import Folders, OpenWorkspace
 from scip_fresh.lsp.protocol import DiagnosticSettings
 from scip_fresh.model.text import split_lines
 from scip_fresh.workspace.navigation import Buffer, Navigator, workspace_path
@@ -27,7 +27,7 @@ class Published(NamedTuple):
     """What the editor shows on a file."""
 
     diagnostics: list[types.Diagnostic]
-    followed: Followed | None
+    opened: OpenWorkspace | None
 
 
 class _Text(NamedTuple):
@@ -45,12 +45,12 @@ class Documents:
         self.settings = DiagnosticSettings()
         self.encoding = "utf-16"
         self.published: dict[str, Published] = {}
-        self.unsaved: dict[Followed, list[str]] = {}
+        self.unsaved: dict[OpenWorkspace, list[str]] = {}
         self._folders = folders
         self._publish = publish
         self._texts: dict[str, _Text] = {}
         self._serials = count()
-        self._navigators: dict[Followed, Navigator] = {}
+        self._navigators: dict[OpenWorkspace, Navigator] = {}
         self._worker = ThreadPoolExecutor(1)
         self._task: asyncio.Task[None] | None = None
         self._outdated = False
@@ -86,8 +86,8 @@ class Documents:
     async def _catch_up(self) -> None:
         while self._outdated:
             self._outdated = False
-            texts, followed = dict(self._texts), self._folders.all()
-            snapshots = {f: f.latest.snapshot for f in followed if f.latest}
+            texts, opened = dict(self._texts), self._folders.all()
+            snapshots = {f: f.latest.snapshot for f in opened if f.latest}
             try:
                 work = self._worker.submit(self._diagnose, texts, snapshots)
                 results = await asyncio.wrap_future(work)
@@ -96,7 +96,7 @@ class Documents:
                 continue
             for uri, text in texts.items():
                 result = results.get(uri, Published([], None))
-                waiting = uri not in results and len(snapshots) < len(followed)
+                waiting = uri not in results and len(snapshots) < len(opened)
                 # Positions in a text that has changed since would be wrong.
                 if (
                     self._texts.get(uri) is text
@@ -107,13 +107,13 @@ class Documents:
                     self._publish(types.PublishDiagnosticsParams(uri, result.diagnostics))
 
     def _diagnose(
-        self, texts: dict[str, _Text], snapshots: dict[Followed, Snapshot]
+        self, texts: dict[str, _Text], snapshots: dict[OpenWorkspace, Snapshot]
     ) -> dict[str, Published]:
         self._navigators = {f: self._navigators.get(f) or Navigator() for f in snapshots}
         results: dict[str, Published] = {}
         unsaved = {}
         # A file in a workspace that lies inside another belongs to the inner one.
-        for followed, snapshot in sorted(snapshots.items(), key=lambda item: -len(item[1].root)):
+        for opened, snapshot in sorted(snapshots.items(), key=lambda item: -len(item[1].workspace)):
             files, buffers = {}, {}
             for uri, text in texts.items():
                 absolute = path_of(uri)
@@ -121,28 +121,28 @@ class Documents:
                     files[uri] = OpenFile(path, text.text, _is_unsaved(absolute, text))
                     if files[uri].unsaved:
                         buffers[path] = Buffer(f"buffer {text.serial}", _bytes_of(text.text))
-            unsaved[followed] = sorted(buffers)
+            unsaved[opened] = sorted(buffers)
             for uri in files.keys() - results.keys():
-                diagnostics = self._mark(followed, snapshot, files[uri], buffers)
-                results[uri] = Published(diagnostics, followed)
+                diagnostics = self._mark(opened, snapshot, files[uri], buffers)
+                results[uri] = Published(diagnostics, opened)
             if self._wants_hints():
-                self._navigators[followed].prepare(snapshot, [f.path for f in files.values()])
+                self._navigators[opened].prepare(snapshot, [f.path for f in files.values()])
         self.unsaved = unsaved
         return results
 
     def _mark(
-        self, followed: Followed, snapshot: Snapshot, file: OpenFile, buffers: dict[str, Buffer]
+        self, opened: OpenWorkspace, snapshot: Snapshot, file: OpenFile, buffers: dict[str, Buffer]
     ) -> list[types.Diagnostic]:
         marker = Marker(file, self.settings, self.encoding)
         diagnostics = list(marker.staleness(snapshot))
         if self._wants_hints():
-            root = followed.spelled_root(snapshot.root)
-            navigator, content = self._navigators[followed], _bytes_of(file.text)
+            workspace = opened.spelled_workspace(snapshot.workspace)
+            navigator, content = self._navigators[opened], _bytes_of(file.text)
             for jump in navigator.wrong_jumps(snapshot, file.path, content, buffers, MOST_HINTS):
                 unsaved = jump.reference.target in buffers
                 diagnostics.append(
                     marker.hint(
-                        jump, lambda path: uri_of(os.path.join(root, path)), unsaved=unsaved
+                        jump, lambda path: uri_of(os.path.join(workspace, path)), unsaved=unsaved
                     )
                 )
         return diagnostics

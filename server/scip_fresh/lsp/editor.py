@@ -14,13 +14,13 @@ from scip_fresh.inputs.target import Target
 from scip_fresh.lsp import protocol
 from scip_fresh.lsp.commands import Commands
 from scip_fresh.lsp.documents import Documents
-from scip_fresh.lsp.folders import Folders, Followed
+from scip_fresh.lsp.folders import Folders, OpenWorkspace
 from scip_fresh.lsp.messages import Messages
 from scip_fresh.lsp.protocol import CommandArgument, Settings
 from scip_fresh.model.errors import UserError
 from scip_fresh.model.text import sanitise
 
-Command = Callable[[Followed, CommandArgument], Coroutine[object, object, None]]
+Command = Callable[[OpenWorkspace, CommandArgument], Coroutine[object, object, None]]
 
 
 class Editor:
@@ -47,39 +47,39 @@ class Editor:
             self.messages.show(f"The setting {_first_problem(error)}.", types.MessageType.Warning)
         self.settings = self.settings.model_copy(update={"trusted": trusted})
         self.documents.settings = self.settings.diagnostics
-        for followed in self.folders.all():
-            self._automate(followed)
+        for opened in self.folders.all():
+            self._automate(opened)
         self.documents.refresh()
 
     def listen(self) -> None:
         """Starts sending statuses."""
         self.listening = True
-        for followed in self.folders.all():
-            self._send(followed, followed.uris)
+        for opened in self.folders.all():
+            self._send(opened, opened.uris)
 
     def typed(self, uri: str, text: str) -> None:
         """Takes a file's new text. A user who types is not idle."""
         self.documents.put(uri, text, edited=True)
-        for followed in self.folders.all():
-            followed.automatic.postpone()
+        for opened in self.folders.all():
+            opened.automatic.postpone()
 
     def saved(self, uri: str) -> None:
         """Tells the monitors of a save, sooner than the file system does."""
         if path := path_of(uri):
-            for followed in self.folders.all():
-                followed.monitor.hint(os.path.realpath(path))
+            for opened in self.folders.all():
+                opened.monitor.hint(os.path.realpath(path))
         self.documents.saved(uri)
 
     async def check(self, workspace: object) -> dict[str, object]:
         """Rescans, and returns the status of the named folder, or else of the first."""
         chosen = self._chosen(workspace)
-        answers = [asyncio.wrap_future(followed.monitor.check()) for followed, _ in chosen]
+        answers = [asyncio.wrap_future(opened.monitor.check()) for opened, _ in chosen]
         updates = await asyncio.gather(*answers)
         await self.documents.caught_up()
-        followed, uri = chosen[0]
-        if uri not in followed.uris:  # The rescan found that it is in another workspace now.
+        opened, uri = chosen[0]
+        if uri not in opened.uris:  # The rescan found that it is in another workspace now.
             return await self.check(workspace)
-        return followed.status(uri, updates[0])
+        return opened.status(uri, updates[0])
 
     async def execute(self, command: Command, raw: object) -> None:
         """Runs a command on the named folder, or on every folder that it applies to."""
@@ -87,13 +87,13 @@ class Editor:
             argument = CommandArgument.model_validate(raw or {})
         except ValidationError as error:
             raise JsonRpcInvalidParams(f"The argument {_first_problem(error)}.") from error
-        chosen = [followed for followed, _ in self._chosen(argument.workspace)]
+        chosen = [opened for opened, _ in self._chosen(argument.workspace)]
         if not self.settings.trusted:
             refusal = "scip-fresh runs nothing in restricted mode. Trust the workspace first."
             return self.messages.show(refusal, types.MessageType.Warning)
-        for followed in [f for f in chosen if _has_index(f, argument.name)] or chosen:
+        for opened in [f for f in chosen if _has_index(f, argument.name)] or chosen:
             try:
-                await followed.run(command(followed, argument))
+                await opened.run(command(opened, argument))
             except UserError as error:
                 self.messages.show(str(error), types.MessageType.Error)
         return None
@@ -102,7 +102,7 @@ class Editor:
         """Returns one quick fix for each index that has a diagnostic in the range."""
         published = self.documents.published.get(params.text_document.uri)
         wanted = not params.context.only or {"", "quickfix"} & set(params.context.only)
-        if not (published and published.followed and wanted and self.settings.trusted):
+        if not (published and published.opened and wanted and self.settings.trusted):
             return []
         lines = range(params.range.start.line, params.range.end.line + 1)
         named = [(d.code, d.range) for d in params.context.diagnostics]
@@ -118,7 +118,7 @@ class Editor:
         for (name, unsaved), diagnostics in groups.items():
             title = "Re-index now" + ("" if name == "scip" else f": {sanitise(name, 80)}")
             title += " (save first)" if unsaved else ""
-            argument = {"workspace": next(iter(published.followed.uris), None), "name": name}
+            argument = {"workspace": next(iter(published.opened.uris), None), "name": name}
             command = types.Command(title=title, command=protocol.REINDEX, arguments=[argument])
             kind = types.CodeActionKind.QuickFix
             actions.append(types.CodeAction(title, kind, diagnostics, command=command))
@@ -127,48 +127,48 @@ class Editor:
     async def close(self) -> None:
         """Stops the monitors, and waits a moment for cancelled indexers to end."""
         self.listening = False
-        for followed in self.folders.all():
-            followed.stop()
+        for opened in self.folders.all():
+            opened.stop()
         await self.messages.progress_ended()
 
-    def _chosen(self, workspace: object) -> list[tuple[Followed, str]]:
+    def _chosen(self, workspace: object) -> list[tuple[OpenWorkspace, str]]:
         if not self.folders.all():
             raise JsonRpcInvalidParams("No folder is open. Open one, then try again.")
         if workspace is None:
-            return [(followed, followed.uris[0]) for followed in self.folders.all()]
+            return [(opened, opened.uris[0]) for opened in self.folders.all()]
         if found := self.folders.find(str(workspace)):
             return [found]
         raise JsonRpcInvalidParams(f"{sanitise(str(workspace))} is not an open workspace folder.")
 
-    def _follow(self, folder: str) -> Followed:
+    def _follow(self, folder: str) -> OpenWorkspace:
         loop = asyncio.get_running_loop()
 
-        def rebuild(followed: Followed, targets: list[Target]) -> None:
-            run = self.commands.rebuild(followed, targets, force=False, asked=False)
-            asyncio.run_coroutine_threadsafe(followed.run(run), loop).result()
+        def run_reindex(opened: OpenWorkspace, targets: list[Target]) -> None:
+            run = self.commands.run_reindex(opened, targets, force=False, asked=False)
+            asyncio.run_coroutine_threadsafe(opened.run(run), loop).result()
 
-        followed = Followed(folder, self._on_update, rebuild, self.folders.move)
-        self._automate(followed)
-        return followed
+        opened = OpenWorkspace(folder, self._on_update, run_reindex, self.folders.move)
+        self._automate(opened)
+        return opened
 
-    def _automate(self, followed: Followed) -> None:
+    def _automate(self, opened: OpenWorkspace) -> None:
         mode = self.settings.auto_reindex if self.settings.trusted else "off"
-        followed.automatic.configure(mode, self.settings.auto_reindex_delay)
+        opened.automatic.configure(mode, self.settings.auto_reindex_delay)
         if not self.settings.trusted:
-            followed.cancel_commands()
+            opened.cancel_commands()
 
-    def _on_update(self, followed: Followed, news: bool) -> None:
-        self._send(followed, followed.uris if news else [])
+    def _on_update(self, opened: OpenWorkspace, news: bool) -> None:
+        self._send(opened, opened.uris if news else [])
         self.documents.refresh()
 
-    def _send(self, followed: Followed, uris: list[str]) -> None:
-        if self.listening and followed.latest:
+    def _send(self, opened: OpenWorkspace, uris: list[str]) -> None:
+        if self.listening and opened.latest:
             for uri in uris:
-                self._server.protocol.notify(protocol.STATUS, followed.status(uri, followed.latest))
+                self._server.protocol.notify(protocol.STATUS, opened.status(uri, opened.latest))
 
 
-def _has_index(followed: Followed, name: str | None) -> bool:
-    details = followed.latest.report.details if followed.latest else {}
+def _has_index(opened: OpenWorkspace, name: str | None) -> bool:
+    details = opened.latest.report.details if opened.latest else {}
     return any(found.expected and name in (None, key) for key, found in details.items())
 
 

@@ -35,11 +35,11 @@ class _Pause:
 
 
 class Automatic:
-    """Decides when. `rebuild` does the work, on this object's thread."""
+    """Decides when. `reindex` does the work, on this object's thread."""
 
-    def __init__(self, monitor: Monitor, rebuild: Callable[[list[Target]], None]) -> None:
+    def __init__(self, monitor: Monitor, reindex: Callable[[list[Target]], None]) -> None:
         self._monitor = monitor
-        self._rebuild = rebuild
+        self._reindex = reindex
         self._wake = threading.Event()
         self._mode: Mode = "off"
         self._delay = 0.0
@@ -114,12 +114,12 @@ class Automatic:
         if not stale:
             self._monitor.remark(NOT_APPROVED, None)
             return math.inf
-        approved = approvals(update.snapshot.root)
+        approved = approvals(update.snapshot.workspace)
         allowed = [t for t in stale.values() if approved.automatic and approved.allow(t)]
         waiting = "Automatic re-indexing waits for approval: run `scip-fresh trust`."
         self._monitor.remark(NOT_APPROVED, waiting if len(allowed) < len(stale) else None)
         due = [target for target in allowed if self._backoffs.get(target.path, _Pause()).end <= now]
-        if due and not Git(update.snapshot.root).is_midway():
+        if due and not Git(update.snapshot.workspace).is_midway():
             self._run_once(due)
         return _RETRY_PERIOD
 
@@ -127,7 +127,7 @@ class Automatic:
         # Only a fresh verdict lifts a pause, so a run that fails or never settles cannot loop.
         pauses = [self._backoffs.setdefault(target.path, _Pause()) for target in targets]
         try:
-            self._rebuild(targets)
+            self._reindex(targets)
         finally:
             for pause in pauses:
                 pause.length = min(2 * pause.length or _FIRST_BACKOFF, _LONGEST_BACKOFF)

@@ -10,12 +10,12 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from scip_fresh.files.tree import find_root
+from scip_fresh.files.work_trees import find_workspace
 from scip_fresh.model.errors import CancelledError, UsageError
 from scip_fresh.model.report import Report
 from scip_fresh.model.text import sanitise
 from scip_fresh.monitor.pacing import Pacing
-from scip_fresh.monitor.tracked_ignored import ForcedFiles
+from scip_fresh.monitor.tracked_ignored import TrackedIgnored
 from scip_fresh.monitor.tracker import Tracker
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import Hints
@@ -54,7 +54,7 @@ class Monitor:
         folder: str,
         publish: Callable[[Update], None],
         limit: int | None,
-        locate: Callable[[str], str] = find_root,
+        locate: Callable[[str], str] = find_workspace,
     ) -> None:
         """`locate` is asked at each rescan for the workspace that holds `folder`."""
         self._folder = folder
@@ -75,7 +75,7 @@ class Monitor:
         self._auditing = False
         self._audit_report_at = 0.0
         self._pacing = Pacing()
-        self._forced = ForcedFiles(lambda: self._inbox.put(self._pacing.doubt))
+        self._tracked_ignored = TrackedIgnored(lambda: self._inbox.put(self._pacing.doubt))
         threading.Thread(target=self._run, name="monitor", daemon=True).start()
 
     @property
@@ -140,7 +140,9 @@ class Monitor:
         while self._running or self._busy or self._asking or self._answering:
             try:
                 if self._tracker is None:
-                    self._tracker = Tracker(self._folder, self._locate, self._forced, self._deliver)
+                    self._tracker = Tracker(
+                        self._folder, self._locate, self._tracked_ignored, self._deliver
+                    )
                     self._conclude(self._tracker, final=False)
                 self._step(self._tracker)
             except Exception as error:
@@ -169,7 +171,7 @@ class Monitor:
                 if tracker.cannot_watch:
                     self._pacing.doubt()
             if "index" in hints.git:
-                self._forced.probe(tracker.workspace.tree.git)
+                self._tracked_ignored.probe(tracker.workspace.tree.git)
             if len(events) > _OVERFLOW_RISK:
                 self._pacing.doubt(after=_STORM_QUIET)
             released = tracker.release(at_once=bool(self._asking))
@@ -184,13 +186,13 @@ class Monitor:
         self._answering += self._asking
         self._asking = []
         started, before = time.monotonic(), self._latest
-        if self._pacing.should_start_watching() or tracker.root_is_back():
+        if self._pacing.should_start_watching() or tracker.folder_is_back():
             if self._pacing.watcher_has_died():
                 # Reading a file whose name is not UTF-8 kills a watcher, so read it first.
                 tracker.rescan()
                 self._conclude(tracker, final=False)
             tracker.rescan_watched(afresh=True)
-            self._forced.probe(tracker.workspace.tree.git)
+            self._tracked_ignored.probe(tracker.workspace.tree.git)
         elif tracker.cannot_watch or not routine:
             tracker.rescan_known()
         else:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from scip_fresh.files.git import Git
 
 
-class ForcedFiles:
+class TrackedIgnored:
     """Asks git off the monitor's thread, so that every commit does not cost a rescan."""
 
     def __init__(self, on_change: Callable[[], None]) -> None:

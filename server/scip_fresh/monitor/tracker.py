@@ -10,12 +10,12 @@ from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import is_being_written, links_on_the_way
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE
-from scip_fresh.monitor.tracked_ignored import ForcedFiles
+from scip_fresh.monitor.tracked_ignored import TrackedIgnored
 from scip_fresh.monitor.wanted_folders import (
     GitFolders,
     evidence_folders,
     ignore_files,
-    listed_roots,
+    listed_trees,
 )
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
@@ -25,7 +25,7 @@ from scip_fresh.workspace.startup import open_workspace
 
 POLL_VARIABLE = "SCIP_FRESH_POLL"
 _WRITER_QUIET = 1.0
-_ROOT_GONE = "the workspace's folder is gone"
+_GONE = "the workspace's folder is gone"
 _IGNORE_RULES = {"config", "config.worktree", "exclude", "sparse-checkout"}
 
 
@@ -36,12 +36,12 @@ class Tracker:
         self,
         folder: str,
         locate: Callable[[str], str],
-        forced: ForcedFiles,
+        tracked_ignored: TrackedIgnored,
         deliver: Callable[[list[Event] | None], None],
     ) -> None:
         self.workspace = open_workspace(locate(folder))
         self._locate = locate
-        self._forced = forced
+        self._tracked_ignored = tracked_ignored
         self.cannot_watch: str | None = None
         self.rewriting: dict[str, float] = {}
         """For each index that another program is changing, when to look at it again."""
@@ -53,22 +53,22 @@ class Tracker:
 
     def rescan(self) -> None:
         """Looks at everything again, starting with where the workspace is."""
-        root = self._root_now()
-        if root == self.workspace.tree.root:
+        path = self._path_now()
+        if path == self.workspace.path:
             self.workspace.rescan()
         else:
-            self.workspace = open_workspace(root)
+            self.workspace = open_workspace(path)
         self._hold_unfinished()
 
     def rescan_watched(self, *, afresh: bool = False) -> None:
         """Rescans, in such a way that every later change raises an event."""
-        if afresh or not self._watches or self._watches.root != self.workspace.tree.root:
+        if afresh or not self._watches or self._watches.workspace != self.workspace.path:
             self.stop_watching()
             self.cannot_watch = f"{POLL_VARIABLE} is set" if os.environ.get(POLL_VARIABLE) else None
-            if not os.path.isdir(self.workspace.tree.root):
-                self.cannot_watch = _ROOT_GONE
+            if not os.path.isdir(self.workspace.path):
+                self.cannot_watch = _GONE
             if not self.cannot_watch:
-                self._watches = Watches(self.workspace.tree.root, self._deliver)
+                self._watches = Watches(self.workspace.path, self._deliver)
                 self._cover_everything()
         self.rescan()
         self._after_rescan()
@@ -76,14 +76,14 @@ class Tracker:
     def rescan_known(self) -> None:
         """Rescans without walking the folders: only new evidence gets new watches."""
         self.rescan()
-        if self._watches and self._watches.root != self.workspace.tree.root:
+        if self._watches and self._watches.workspace != self.workspace.path:
             self.rescan_watched()
         elif self._watches and self._cover_evidence([], set()):
             self.rescan()
 
-    def root_is_back(self) -> bool:
+    def folder_is_back(self) -> bool:
         """Returns whether a workspace that was deleted exists again."""
-        return self.cannot_watch == _ROOT_GONE and os.path.isdir(self.workspace.tree.root)
+        return self.cannot_watch == _GONE and os.path.isdir(self.workspace.path)
 
     def tidy(self) -> None:
         """Does the housekeeping that can wait for a quiet moment."""
@@ -108,7 +108,7 @@ class Tracker:
         if "" in hints.folders:
             return self.rescan_watched(afresh=True)
         if any(path.rpartition("/")[2] in (CONFIG_FILE, ".git") for path in hints.files):
-            if self._root_now() != tree.root:
+            if self._path_now() != tree.workspace:
                 return self.rescan_known()
         now = time.monotonic()
         indexes = set(filter(workspace.is_index, hints.files))
@@ -138,11 +138,11 @@ class Tracker:
             del self.rewriting[path]
         return bool(finished)
 
-    def _root_now(self) -> str:
+    def _path_now(self) -> str:
         try:
             return self._locate(self._folder)
         except UsageError:
-            return self.workspace.tree.root
+            return self.workspace.path
 
     def _hold_unfinished(self) -> None:
         for judge in self.workspace.judges:
@@ -165,11 +165,11 @@ class Tracker:
         self._git = GitFolders(tree)
         self._watches.alias(CONFIG_FILE, links_on_the_way(self._folder))
         self._watches.alias(".gitignore", ignore_files(tree))
-        walk = tree.listing.walk(listed_roots(self.workspace), with_files=False)
+        walk = tree.listing.walk(listed_trees(self.workspace), with_files=False)
         return self._cover_evidence(walk.folders, self._watches.follow(walk.files))
 
     def _cover_evidence(self, walked: list[str], others: set[str]) -> bool:
-        self._evidence = evidence_folders(self.workspace, self._forced.paths)
+        self._evidence = evidence_folders(self.workspace, self._tracked_ignored.paths)
         return self._add(walked, others | self._evidence)
 
     def _cover_arrivals(self, hints: Hints) -> None:

@@ -13,17 +13,16 @@ from scip_fresh.model.names import SLICES, STAMPS
 from scip_fresh.workspace.workspace import Workspace
 
 
-def listed_roots(workspace: Workspace) -> list[str]:
+def listed_trees(workspace: Workspace) -> list[str]:
     """Returns the trees whose files are listed: the workspace, and projects beyond it."""
     bases = {base for judge in workspace.judges if judge.scope for base in judge.scope.bases}
     return ["", *filter(is_outside, bases)]
 
 
-def evidence_folders(workspace: Workspace, forced: list[str]) -> set[str]:
+def evidence_folders(workspace: Workspace, tracked_ignored: list[str]) -> set[str]:
     """Returns the folders that matter even if git ignores them, and the folders that lead there.
 
-    They need not exist: their parents are watched for their arrival. `forced` are the tracked
-    files that git would otherwise ignore.
+    They need not exist: their parents are watched for their arrival.
     """
     tree = workspace.tree
     folders = {STAMPS, SLICES, *workspace.plan.places}
@@ -31,10 +30,10 @@ def evidence_folders(workspace: Workspace, forced: list[str]) -> set[str]:
         folders.add(parent(judge.target.path))
         folders.update(map(parent, judge.evidence_files()))
         if judge.scope:
-            folders.update(map(parent, filter(judge.scope.role, forced)))
+            folders.update(map(parent, filter(judge.scope.role, tracked_ignored)))
             folders |= judge.scope.folders() | judge.scope.environments
             folders.update(
-                relative(packages, tree.root)
+                relative(packages, tree.workspace)
                 for environment in judge.scope.environments
                 for packages in package_folders(tree.absolute(environment))
             )

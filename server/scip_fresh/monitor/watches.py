@@ -34,8 +34,8 @@ class Watches:
     arrive later go to a second, small watcher, which is replaced each time.
     """
 
-    def __init__(self, root: str, deliver: Callable[[list[Event] | None], None]) -> None:
-        self.root = root
+    def __init__(self, workspace: str, deliver: Callable[[list[Event] | None], None]) -> None:
+        self.workspace = workspace
         self._deliver = deliver
         self._names: dict[str, set[str]] = defaultdict(set)
         self._real: dict[str, str] = {}
@@ -54,7 +54,7 @@ class Watches:
         for folders, resolve in ((walked, os.path.normpath), (others, os.path.realpath)):
             for folder in folders:
                 if folder not in self._real and "\0" not in folder:
-                    real = resolve(os.path.join(self.root, folder))
+                    real = resolve(os.path.join(self.workspace, folder))
                     if _can_watch(real):
                         self._real[folder] = real
                         self._names[real].add(folder)
@@ -68,11 +68,11 @@ class Watches:
 
     def follow(self, links: Iterable[str]) -> set[str]:
         """Notes where these links to files lead. Returns the folders of their targets."""
-        targets = {link: os.path.realpath(os.path.join(self.root, link)) for link in links}
+        targets = {link: os.path.realpath(os.path.join(self.workspace, link)) for link in links}
         for link, target in targets.items():
             self._links[target].add(link)
-            self.alias(link, links_on_the_way(os.path.join(self.root, link)))
-        return {relative(os.path.dirname(target), self.root) for target in targets.values()}
+            self.alias(link, links_on_the_way(os.path.join(self.workspace, link)))
+        return {relative(os.path.dirname(target), self.workspace) for target in targets.values()}
 
     def alias(self, name: str, paths: Iterable[str]) -> None:
         """From the next `add`, counts an event at these real paths as one at a workspace path."""
@@ -122,9 +122,9 @@ class Watches:
     def _start(self, new: set[str], *, merge: bool = False) -> None:
         self._watched |= new
         if WATCHES_WHOLE_TREES:
-            inside = {folder for folder in new if not is_outside(relative(folder, self.root))}
+            inside = {folder for folder in new if not is_outside(relative(folder, self.workspace))}
             if not self._watchers:
-                self._watchers = [self._watcher({self.root}, STEP_MS, recursive=True)]
+                self._watchers = [self._watcher({self.workspace}, STEP_MS, recursive=True)]
             new, merge = new - inside, False
             if not new:
                 return

@@ -56,7 +56,7 @@ def adopt(tree: Tree, target: Target, revision: str | None, *, force: bool) -> A
             f"{shown} is not a usable SCIP index: {error}. Run `scip-fresh reindex`."
         ) from error
     if index:
-        save_contents(tree.root, digest, index.contents)
+        save_contents(tree.workspace, digest, index.contents)
     stamp = make_stamp(
         target,
         scope,

@@ -98,12 +98,12 @@ class Build:
         )
 
     def _plan(self) -> Launch:
-        root, target = self._tree.root, self._target
+        workspace, target = self._tree.workspace, self._target
         if target.recipe and not target.command:
             files = self._tree.listing.files
             return plan_recipe(
                 target.recipe,
-                root,
+                workspace,
                 target.root,
                 files=files,
                 sources=sources_of(self._tree, target),
@@ -111,7 +111,7 @@ class Build:
                 scratch=self._scratch,
                 seen=Trace(),
             )
-        launch = plan_command(target.command, root, target.root, self.output)
+        launch = plan_command(target.command, workspace, target.root, self.output)
         if any("{output}" in argument for argument in target.command):
             return launch
         return launch._replace(writes=self._tree.absolute(target.path))
@@ -119,7 +119,7 @@ class Build:
     def _execute(self, control: Control) -> Run:
         with self._lock:
             self._launch = self._plan()  # A recipe may hand the indexer a list of the files.
-        run = Run(self._tree.root, self._target, control)
+        run = Run(self._tree.workspace, self._target, control)
         run.execute(self._launch, self._scratch, self.output)
         written = os.path.isfile(self.output) and not os.path.islink(self.output)
         if not written or (self._launch.writes and not os.stat(self.output).st_mtime):
@@ -137,7 +137,7 @@ class Build:
             raise run.failure(f"exited with 0, but its index is of no use: {error}") from error
         if not index.documents:
             raise run.failure("exited with 0, but its index has no documents")
-        save_contents(self._tree.root, digest, index.contents)
+        save_contents(self._tree.workspace, digest, index.contents)
         return index.tool, document_paths(index, self._target.root)
 
     def _look(

@@ -27,9 +27,9 @@ class HandedOffError(UserError):
 
 def hand_off(tree: Tree, target: Target, scratch: str) -> HandedOffError:
     """Writes the note, and returns the error that points at it."""
-    store.state_folder(tree.root, f"{STATE}/handoff")
+    store.state_folder(tree.workspace, f"{STATE}/handoff")
     note = f"{STATE}/handoff/{stamp_key(target.path)}.md"
-    store.write(scratch, os.path.join(tree.root, note), _note(tree, target).encode())
+    store.write(scratch, os.path.join(tree.workspace, note), _note(tree, target).encode())
     return HandedOffError(target, note)
 
 

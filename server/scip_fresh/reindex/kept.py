@@ -15,43 +15,43 @@ KEPT_FOR_EACH_INDEX = 10
 MAX_CACHE_BYTES = 2 << 30
 
 
-def keep(root: str, scratch: str, stamp: Stamp, built: str) -> None:
+def keep(workspace: str, scratch: str, stamp: Stamp, built: str) -> None:
     """Copies an index into the cache. A link would not do: indexers truncate in place."""
     proven = UNPROVEN not in (*stamp.documents.values(), *stamp.others.values())
     if not proven or os.path.getsize(built) > MAX_CACHE_BYTES:
         return
-    store.state_folder(root, CACHE)
-    entry = os.path.join(root, kept_entry(stamp, stamp.inputs_digest))
+    store.state_folder(workspace, CACHE)
+    entry = os.path.join(workspace, kept_entry(stamp, stamp.inputs_digest))
     staged = os.path.join(scratch, "copy")
     try:
         os.replace(shutil.copyfile(built, staged), _index_of(entry))
         store.write(scratch, entry, encode_stamp(stamp))
-        _prune(root)
+        _prune(workspace)
     except OSError:
         store.remove(staged)  # With no room for a copy, there may still be room for the index.
 
 
-def keep_foreign(root: str, scratch: str, index_path: str) -> str | None:
+def keep_foreign(workspace: str, scratch: str, index_path: str) -> str | None:
     """Copies a file that scip-fresh did not make, before it is replaced. Returns the copy."""
-    original = os.path.join(root, index_path)
+    original = os.path.join(workspace, index_path)
     if not os.path.isfile(original) or not 0 < os.path.getsize(original) <= MAX_CACHE_BYTES:
         return None
-    store.state_folder(root, CACHE)
+    store.state_folder(workspace, CACHE)
     copy = f"{CACHE}/{stamp_key(index_path)}.replaced.index"
     with suppress(PermissionError):  # What cannot be read can still be replaced.
-        store.move(shutil.copyfile(original, f"{scratch}/copy"), os.path.join(root, copy))
+        store.move(shutil.copyfile(original, f"{scratch}/copy"), os.path.join(workspace, copy))
         return copy
     return None
 
 
 def restore(
-    root: str, index_path: str, likely: str | None, holds: Callable[[Stamp], bool], output: str
+    workspace: str, index_path: str, likely: str | None, holds: Callable[[Stamp], bool], output: str
 ) -> Stamp | None:
     """Copies out a kept index whose stamp `holds` and whose bytes are whole."""
     start = f"{CACHE}/{stamp_key(index_path)}."
-    entries = [e for e in paths_in(root, CACHE) if e.startswith(start) and e.endswith(".json")]
+    entries = [e for e in paths_in(workspace, CACHE) if e.startswith(start) and e.endswith(".json")]
     for entry in sorted(entries, key=lambda entry: entry != likely):
-        absolute = os.path.join(store.state_folder(root, CACHE), os.path.basename(entry))
+        absolute = os.path.join(store.state_folder(workspace, CACHE), os.path.basename(entry))
         kept = _index_of(absolute)
         stamp = read_stamp(absolute)
         if not (isinstance(stamp, Stamp) and stamp.path == index_path and holds(stamp)):
@@ -70,9 +70,9 @@ def _index_of(entry: str) -> str:
     return entry.removesuffix(".json") + ".index"
 
 
-def _prune(root: str) -> None:
+def _prune(workspace: str) -> None:
     """Drops the least recently used entries past either limit."""
-    found = [e for e in os.scandir(os.path.join(root, CACHE)) if e.name.endswith(".index")]
+    found = [e for e in os.scandir(os.path.join(workspace, CACHE)) if e.name.endswith(".index")]
     total = 0
     keys: list[str] = []
     for index in sorted(found, key=lambda e: -e.stat(follow_symlinks=False).st_mtime_ns):

@@ -46,7 +46,7 @@ def reindex(
                     workspace.rescan()
             if (
                 force
-                or store.has_leftovers(workspace.tree.root, target.path)
+                or store.has_leftovers(workspace.path, target.path)
                 or needs_work(workspace, target)
             ):
                 _Reindex(workspace, target, control, force).run()
@@ -89,8 +89,8 @@ def stamp(workspace: Workspace, target: Target, revision: str | None, *, force: 
     tree = workspace.tree
     with workspace.lock:
         adoption = adopt(tree, target, revision, force=force)
-    with store.exclusive(tree.root, target.path, lambda: None) as scratch:
-        store.install(tree.root, scratch, adoption.stamp, None)
+    with store.exclusive(tree.workspace, target.path, lambda: None) as scratch:
+        store.install(tree.workspace, scratch, adoption.stamp, None)
     origin = f"commit {str(adoption.stamp.commit)[:12]}" if revision else "the files as they are"
     said = f"Stamped {sanitise(target.path)} as built from {origin}."
     if target.kind == "scip":
@@ -102,9 +102,9 @@ def stamp(workspace: Workspace, target: Target, revision: str | None, *, force: 
 
 def forget(workspace: Workspace, target: Target) -> None:
     """Drops an index's stamps and kept copies, and leaves the index itself."""
-    with store.exclusive(workspace.tree.root, target.path, lambda: None):
+    with store.exclusive(workspace.path, target.path, lambda: None):
         for folder in (STAMPS, CACHE):
-            store.forget(workspace.tree.root, folder, target.path)
+            store.forget(workspace.path, folder, target.path)
 
 
 class _Reindex:
@@ -120,11 +120,11 @@ class _Reindex:
 
     def run(self) -> None:
         tree, workspace = self._tree, self._workspace
-        guard(tree.root, self._target)
+        guard(tree.workspace, self._target)
         if not os.path.isdir(tree.absolute(self._target.root)):
             root = sanitise(self._target.root)
             raise UsageError(f'root "{root}" is not a folder. Correct it in the configuration.')
-        with store.exclusive(tree.root, self._target.path, self._wait) as scratch:
+        with store.exclusive(tree.workspace, self._target.path, self._wait) as scratch:
             with workspace.lock:
                 if self._index_changed():
                     workspace.rescan()
@@ -136,12 +136,12 @@ class _Reindex:
                     target.path, tree.digests.of(target.path)
                 )
             build = Build(tree, workspace.lock, target, scratch)
-            copy = kept.keep_foreign(tree.root, scratch, target.path) if foreign else None
+            copy = kept.keep_foreign(tree.workspace, scratch, target.path) if foreign else None
             result = None if self._force else self._restore(target, build, known)
             if result is None:
                 self._control.say(f"Indexing {sanitise(target.name)}.")
                 result = build.run(self._control, known.documents if known else {})
-                kept.keep(tree.root, scratch, result, build.output)
+                kept.keep(tree.workspace, scratch, result, build.output)
             self._control.check_cancelled()
             self._install(target, scratch, result, build.output)
             if copy:
@@ -197,7 +197,7 @@ class _Reindex:
         likely = None
         if isinstance(judge, StampedJudge):
             likely = kept_entry(judge.stamp, judge.comparison.inputs_digest)
-        restored = kept.restore(self._tree.root, target.path, likely, holds, build.output)
+        restored = kept.restore(self._tree.workspace, target.path, likely, holds, build.output)
         if restored is None:
             return None
         self._control.say(f"Restored {sanitise(target.name)} from the kept indexes.")
@@ -207,12 +207,14 @@ class _Reindex:
 
     def _install(self, target: Target, scratch: str, result: Stamp, built: str) -> None:
         tree = self._tree
-        guard(tree.root, target)  # The indexer, or a checkout, may have put a link in the way.
+        guard(tree.workspace, target)  # The indexer, or a checkout, may have put a link in the way.
         with self._workspace.lock:
             tree.digests.refresh([target.path])
             on_disk = tree.digests.of(target.path)
             tree.digests.refresh([stamp_path(target.path, on_disk)])
-            stamp_folder = StampFolder(tree.root, tree.digests.of, self._workspace.stamp_folder)
+            stamp_folder = StampFolder(
+                tree.workspace, tree.digests.of, self._workspace.stamp_folder
+            )
         same_bytes = on_disk == result.index_digest
         old = stamp_folder.of_bytes(target.path, on_disk)
         if same_bytes and isinstance(old, Stamp) and _says_the_same(old, result):
@@ -221,9 +223,9 @@ class _Reindex:
             os.makedirs(os.path.dirname(tree.absolute(target.path)), exist_ok=True)
             if target.kind == "scip" and exclude_from_git(tree.absolute(target.path)):
                 self._control.say(f"Listed {sanitise(target.path)} in .git/info/exclude.")
-            store.install(tree.root, scratch, result, None if same_bytes else built)
+            store.install(tree.workspace, scratch, result, None if same_bytes else built)
         if target.has_slice:
-            update_slice(tree.root, scratch, result)
+            update_slice(tree.workspace, scratch, result)
 
 
 def _says_the_same(old: Stamp, new: Stamp) -> bool:

@@ -52,8 +52,8 @@ class IndexerFailedError(BuildError):
 class Run:
     """One run of an indexer."""
 
-    def __init__(self, root: str, target: Target, control: Control) -> None:
-        self._root = root
+    def __init__(self, workspace: str, target: Target, control: Control) -> None:
+        self._workspace = workspace
         self._target = target
         self._control = control
         self._tail = b""
@@ -65,13 +65,13 @@ class Run:
         os.makedirs(os.path.dirname(output), exist_ok=True)
         for path, text in launch.scratch_files.items():
             store.write(scratch, path, text.encode())
-        store.state_folder(self._root, f"{STATE}/logs")
-        log_path = os.path.join(self._root, self._log)
+        store.state_folder(self._workspace, f"{STATE}/logs")
+        log_path = os.path.join(self._workspace, self._log)
         store.remove(log_path)
         with open(log_path, "xb", buffering=0) as log:
             job = supervisor.Job(
                 argv=launch.argv,
-                cwd=os.path.join(self._root, self._target.root),
+                cwd=os.path.join(self._workspace, self._target.root),
                 env=launch.env,
                 low_priority=self._control.low_priority,
                 scratch=scratch,

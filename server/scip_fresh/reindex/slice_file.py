@@ -10,10 +10,10 @@ from scip_fresh.reindex import store
 from scip_fresh.workspace.guard import inside
 
 
-def update_slice(root: str, scratch: str, stamp: Stamp) -> None:
+def update_slice(workspace: str, scratch: str, stamp: Stamp) -> None:
     """Rewrites the `scip` slice's keys for a new index, and keeps any others."""
-    inside(root, os.path.dirname(SCIP_SLICE), "the folder")
-    old = read_slice(root, "scip")[0]
+    inside(workspace, os.path.dirname(SCIP_SLICE), "the folder")
+    old = read_slice(workspace, "scip")[0]
     new = old | {
         "last_indexed_commit": stamp.commit or "",
         "files_indexed": len(stamp.documents),
@@ -23,4 +23,4 @@ def update_slice(root: str, scratch: str, stamp: Stamp) -> None:
     }
     if new != old:
         content = json.dumps(new, indent=2).encode() + b"\n"
-        store.write(scratch, os.path.join(root, SCIP_SLICE), content)
+        store.write(scratch, os.path.join(workspace, SCIP_SLICE), content)

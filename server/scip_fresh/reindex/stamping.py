@@ -39,7 +39,7 @@ def identify(tree: Tree, files: Iterable[str]) -> dict[str, str]:
     """Returns the digests of an indexer's files. Those in the workspace move with it."""
     paths = []
     for file in files:
-        near = relative(file, tree.root) + "/" * file.endswith("/")
+        near = relative(file, tree.workspace) + "/" * file.endswith("/")
         paths.append(file if near.startswith("..") else near)
     tree.digests.forget(paths)
     digests = {path: tree.digests.of(path) for path in paths}

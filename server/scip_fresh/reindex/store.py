@@ -22,32 +22,32 @@ PREVIOUS = "previous"
 _WORK = f"{STATE}/work"
 
 
-def state_folder(root: str, folder: str) -> str:
+def state_folder(workspace: str, folder: str) -> str:
     """Creates a folder of `.scip-fresh/`. A repository could commit a link in its place."""
     for path in (STATE, folder):
-        absolute = os.path.join(root, path)
+        absolute = os.path.join(workspace, path)
         with suppress(FileExistsError):
             os.mkdir(absolute)
         if os.path.realpath(absolute) != os.path.normpath(absolute) or not os.path.isdir(absolute):
             raise BuildError(f"{path} is a link or a file, not a folder. Delete it and try again.")
-    ignore = os.path.join(root, STATE, ".gitignore")
+    ignore = os.path.join(workspace, STATE, ".gitignore")
     if not os.path.lexists(ignore) or not os.lstat(ignore).st_size:
         with open(ignore, "w", encoding="utf-8") as file:
             file.write("*\n")
     return absolute
 
 
-def has_leftovers(root: str, index_path: str) -> bool:
+def has_leftovers(workspace: str, index_path: str) -> bool:
     """Returns whether a run for this index is under way, or was killed."""
-    return bool(_owned(root, _WORK, index_path))
+    return bool(_owned(workspace, _WORK, index_path))
 
 
 @contextmanager
-def exclusive(root: str, index_path: str, waiting: Callable[[], None]) -> Iterator[str]:
+def exclusive(workspace: str, index_path: str, waiting: Callable[[], None]) -> Iterator[str]:
     """Holds the lock of one index, across processes, and yields an empty scratch folder."""
     key = stamp_key(index_path)
     with writing(index_path):
-        lock_path = os.path.join(state_folder(root, f"{STATE}/locks"), key)
+        lock_path = os.path.join(state_folder(workspace, f"{STATE}/locks"), key)
         if os.path.islink(lock_path):
             os.unlink(lock_path)
         lock = FileLock(lock_path)
@@ -57,12 +57,12 @@ def exclusive(root: str, index_path: str, waiting: Callable[[], None]) -> Iterat
             except Timeout:
                 waiting()
         try:
-            work = state_folder(root, _WORK)
-            _clear_work(root, index_path)
+            work = state_folder(workspace, _WORK)
+            _clear_work(workspace, index_path)
             yield tempfile.mkdtemp(prefix=f"{key}.", dir=work)
         finally:
             with suppress(OSError, BuildError):
-                _clear_work(root, index_path)
+                _clear_work(workspace, index_path)
             lock.release()
 
 
@@ -105,24 +105,24 @@ def move(source: str, destination: str) -> None:
             remove(beside)
 
 
-def install(root: str, scratch: str, stamp: Stamp, built: str | None) -> None:
+def install(workspace: str, scratch: str, stamp: Stamp, built: str | None) -> None:
     """Records a stamp and swaps its index in. At every moment the index on disk has its stamp."""
-    state_folder(root, STAMPS)
+    state_folder(workspace, STAMPS)
     current = stamp_path(stamp.path, stamp.index_digest)
-    if os.path.isdir(os.path.join(root, current)):
-        remove(os.path.join(root, current))
-    write(scratch, os.path.join(root, current), encode_stamp(stamp))
+    if os.path.isdir(os.path.join(workspace, current)):
+        remove(os.path.join(workspace, current))
+    write(scratch, os.path.join(workspace, current), encode_stamp(stamp))
     if built:
-        move(built, os.path.join(root, stamp.path))
-    forget(root, STAMPS, stamp.path, keep=current)
+        move(built, os.path.join(workspace, stamp.path))
+    forget(workspace, STAMPS, stamp.path, keep=current)
 
 
-def forget(root: str, folder: str, index_path: str, keep: str | None = None) -> None:
+def forget(workspace: str, folder: str, index_path: str, keep: str | None = None) -> None:
     """Removes what one of the state folders holds about an index."""
-    for path in _owned(root, folder, index_path):
+    for path in _owned(workspace, folder, index_path):
         if path != keep:
-            state_folder(root, folder)
-            remove(os.path.join(root, path))
+            state_folder(workspace, folder)
+            remove(os.path.join(workspace, path))
 
 
 def remove(path: str) -> None:
@@ -134,15 +134,15 @@ def remove(path: str) -> None:
             os.unlink(path)
 
 
-def _owned(root: str, folder: str, index_path: str) -> list[str]:
+def _owned(workspace: str, folder: str, index_path: str) -> list[str]:
     start = f"{folder}/{stamp_key(index_path)}."
-    return [path for path in paths_in(root, folder) if path.startswith(start)]
+    return [path for path in paths_in(workspace, folder) if path.startswith(start)]
 
 
-def _clear_work(root: str, index_path: str) -> None:
-    for scratch in _owned(root, _WORK, index_path):
-        previous = os.path.join(root, scratch, PREVIOUS)
+def _clear_work(workspace: str, index_path: str) -> None:
+    for scratch in _owned(workspace, _WORK, index_path):
+        previous = os.path.join(workspace, scratch, PREVIOUS)
         if os.path.realpath(previous) == os.path.normpath(previous) and os.path.isfile(previous):
             with suppress(FileNotFoundError):  # A dying supervisor may be doing the same.
-                replace(previous, os.path.join(root, index_path))
-    forget(root, _WORK, index_path)
+                replace(previous, os.path.join(workspace, index_path))
+    forget(workspace, _WORK, index_path)

@@ -39,31 +39,35 @@ class Approvals(Frozen):
         return not target.command or self.commands.get(target.path) == _command_of(target)
 
 
-def approvals(root: str) -> Approvals:
+def approvals(workspace: str) -> Approvals:
     """Returns what is approved. A file that cannot be used approves nothing."""
     try:
-        found = Approvals.model_validate(json.loads(read_file(_path(root))))
+        found = Approvals.model_validate(json.loads(read_file(_path(workspace))))
     except (OSError, ValueError, ValidationError):
-        return Approvals(workspace=root)
-    return found if (found.format, found.workspace) == (FORMAT, root) else Approvals(workspace=root)
+        return Approvals(workspace=workspace)
+    return (
+        found
+        if (found.format, found.workspace) == (FORMAT, workspace)
+        else Approvals(workspace=workspace)
+    )
 
 
-def approve(root: str, targets: Iterable[Target], *, automatic: bool = False) -> None:
+def approve(workspace: str, targets: Iterable[Target], *, automatic: bool = False) -> None:
     """Approves these targets' commands and, if asked, automatic runs."""
-    old = approvals(root)
+    old = approvals(workspace)
     commands = old.commands | {t.path: _command_of(t) for t in targets if t.command}
-    new = Approvals(workspace=root, automatic=automatic or old.automatic, commands=commands)
-    path = _path(root)
+    new = Approvals(workspace=workspace, automatic=automatic or old.automatic, commands=commands)
+    path = _path(workspace)
     with store.writing(path):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=os.path.dirname(path)) as scratch:
             store.write(scratch, path, json.dumps(new.model_dump(), indent=2).encode())
 
 
-def revoke(root: str) -> None:
+def revoke(workspace: str) -> None:
     """Withdraws every approval for the workspace."""
-    with store.writing(_path(root)):
-        store.remove(_path(root))
+    with store.writing(_path(workspace)):
+        store.remove(_path(workspace))
 
 
 def show_command(target: Target) -> str:
@@ -87,6 +91,6 @@ def _command_of(target: Target) -> _Command:
     return _Command(root=target.root, command=target.command)
 
 
-def _path(root: str) -> str:
+def _path(workspace: str) -> str:
     folder = user_data_dir("scip-fresh", appauthor=False)
-    return os.path.join(folder, "trust", f"{digest_bytes(os.fsencode(root))}.json")
+    return os.path.join(folder, "trust", f"{digest_bytes(os.fsencode(workspace))}.json")

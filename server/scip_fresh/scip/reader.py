@@ -64,8 +64,8 @@ class IndexFile:
     def __init__(self, path: str, known: Contents | None = None) -> None:
         """`known` is the `contents` of an index with the same bytes, which spares the scan."""
         self.path = path
-        # An extent is a start and a size in one integer, which takes a third of a tuple's memory.
-        self._extents: dict[str, int] = {}
+        # A place is a start and a size in one integer, which takes a third of a tuple's memory.
+        self._places: dict[str, int] = {}
         self._repeats: dict[str, list[int]] = {}
         # Indexes can be joined with `cat`; each part then starts with its own metadata.
         self._tools: list[tuple[str, str]] = []
@@ -73,19 +73,19 @@ class IndexFile:
         with open_wire(path) as wire:
             self._identity = wire.identity
             if known and known[0] == wire.size:
-                _, self._extents, self._repeats, self._tools, self._tool_starts = known
+                _, self._places, self._repeats, self._tools, self._tool_starts = known
             else:
                 self._scan(wire)
             self._require_unchanged(wire)
         self.contents: Contents = (
             wire.size,
-            self._extents,
+            self._places,
             self._repeats,
             self._tools,
             self._tool_starts,
         )
         self.tool = Tool(*self._tools[0])
-        self.documents: Collection[str] = self._extents.keys()
+        self.documents: Collection[str] = self._places.keys()
 
     def validate(self) -> None:
         """Decodes every document, one at a time, and raises if one is damaged."""
@@ -98,11 +98,11 @@ class IndexFile:
         # The decoder takes 21 ms to load, and the check of a stamped index needs none.
         from scip_fresh.scip.document import Document
 
-        if document not in self._extents:
+        if document not in self._places:
             return
         previous = None
-        for extent in (self._extents[document], *self._repeats.get(document, ())):
-            start, size = divmod(extent, 1 << _SIZE_BITS)
+        for place in (self._places[document], *self._repeats.get(document, ())):
+            start, size = divmod(place, 1 << _SIZE_BITS)
             with open_wire(self.path, MAX_DOCUMENT_FIELDS) as wire:
                 self._require_unchanged(wire)
                 # Decoded, a field of two bytes takes fifty times that, so size alone is no bound.
@@ -127,9 +127,9 @@ class IndexFile:
                     f"it has a document larger than {MAX_DOCUMENT_BYTES >> 20} MiB"
                 )
             elif path := _normalise(_name(wire, 1, start, end)):
-                extent = start << _SIZE_BITS | end - start
-                if self._extents.setdefault(path, extent) != extent:
-                    self._repeats.setdefault(path, []).append(extent)
+                place = start << _SIZE_BITS | end - start
+                if self._places.setdefault(path, place) != place:
+                    self._repeats.setdefault(path, []).append(place)
             if count > MAX_DOCUMENTS:
                 raise UnreadableIndexError(f"it has more than {MAX_DOCUMENTS:,} documents")
 

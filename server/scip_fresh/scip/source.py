@@ -84,7 +84,7 @@ class Source:
         """Returns each way to read a position as a place in `text`."""
         return [self._line_starts[line] + at for at, _ in self.columns(line, column, column)]
 
-    def extent(self, span: Range) -> tuple[int, int] | None:
+    def bounds(self, span: Range) -> tuple[int, int] | None:
         """Returns where a range likeliest starts and ends in `text`, if it lies inside."""
         starts, ends = self.offsets(*span[:2]), self.offsets(*span[2:])
         return (starts[0], ends[0]) if starts and ends else None

@@ -71,7 +71,7 @@ class Wire:
         return 0, self._window_start + at, self._window_start + at + size
 
     def find(self, wanted: int, start: int, end: int) -> tuple[int, int]:
-        """Returns the extent of a message's first field `wanted`: empty if there is none."""
+        """Returns the start and end of a message's first field `wanted`: empty if there is none."""
         while start < end:
             number, value_start, start = self.field(start)
             if start > end:

@@ -66,9 +66,9 @@ _INDEX: _Schema = {
 }
 
 
-def load_config(root: str, checks: Collection[str]) -> Config:
+def load_config(workspace: str, checks: Collection[str]) -> Config:
     """Returns the workspace's configuration. `checks` are the registered names."""
-    path = os.path.join(root, CONFIG_FILE)
+    path = os.path.join(workspace, CONFIG_FILE)
     if not os.path.lexists(path):
         return Config()
     # With no configuration, a check is spared the 5 ms that the TOML parser takes to load.
@@ -76,7 +76,7 @@ def load_config(root: str, checks: Collection[str]) -> Config:
 
     try:
         return _parse(
-            root, load_toml(read_file(path, MAX_CONFIG_BYTES).decode("utf-8-sig")), checks
+            workspace, load_toml(read_file(path, MAX_CONFIG_BYTES).decode("utf-8-sig")), checks
         )
     except UsageError as error:
         problem = str(error)
@@ -97,7 +97,7 @@ def unknown(what: str, name: str, choices: Collection[str]) -> UsageError:
     return UsageError(f'unknown {what} "{sanitise(name, 100)}". {fix}')
 
 
-def _parse(root: str, document: dict[str, Any], checks: Collection[str]) -> Config:
+def _parse(workspace: str, document: dict[str, Any], checks: Collection[str]) -> Config:
     for key in document.keys() & _INDEX.keys():
         raise UsageError(f'"{key}" describes one index. Put it under an [[index]] line.')
     _validate(document, _TOP)
@@ -108,7 +108,7 @@ def _parse(root: str, document: dict[str, Any], checks: Collection[str]) -> Conf
     names = set(checks) - {"scip"}
     for number, table in enumerate(document.get("index", ()), 1):
         try:
-            target = _target(root, table)
+            target = _target(workspace, table)
             if target.path in targets:
                 raise UsageError(
                     f'path "{sanitise(target.path)}" is used twice. Give each its own.'

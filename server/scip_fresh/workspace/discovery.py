@@ -42,7 +42,7 @@ def discover(tree: Tree, config: Config, stamp_folder: StampFolder) -> Plan:
         if sound and not stamp.configured:
             targets.setdefault(path, Target("", path, stamp.root))
     for folder, root in places.items():
-        for path in paths_in(tree.root, folder):
+        for path in paths_in(tree.workspace, folder):
             is_new = path.endswith(".scip") and path not in targets
             if is_new and os.path.isfile(tree.absolute(path)):
                 targets[path] = Target("", path, _root_of(tree, path, root, projects))
@@ -117,7 +117,7 @@ def _is_left_behind(tree: Tree, target: Target, stamp: Stamp | None) -> bool:
     """Says whether an index outlived its project, which was deleted or is on another branch."""
     if target.configured or target.has_slice or not (stamp and target.recipe and target.root):
         return False
-    if any(has_name(path, target.recipe.markers) for path in paths_in(tree.root, target.root)):
+    if any(has_name(path, target.recipe.markers) for path in paths_in(tree.workspace, target.root)):
         return False
     return not any(os.path.exists(tree.absolute(path)) for path in stamp.documents)
 

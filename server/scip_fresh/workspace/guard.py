@@ -14,12 +14,12 @@ _RESERVED = (".git", STATE)
 _PROJECT_FILES = (*ANY_SOURCE, *ANY_CONFIG, CONFIG_FILE, ".gitignore", ".gitattributes")
 
 
-def guard(root: str, target: Target) -> None:
+def guard(workspace: str, target: Target) -> None:
     """Raises UsageError unless the index is a file of its own inside the workspace."""
-    inside(root, target.root, "root")
-    real_path = inside(root, target.path, "path")
+    inside(workspace, target.root, "root")
+    real_path = inside(workspace, target.path, "path")
     shown = f'path "{sanitise(target.path)}"'
-    if not real_path or os.path.isdir(os.path.join(root, real_path)):
+    if not real_path or os.path.isdir(os.path.join(workspace, real_path)):
         raise UsageError(f"{shown} is a folder. Name the one file that the command writes.")
     if any(part.lower() in _RESERVED for part in real_path.split("/")):
         raise UsageError(f"{shown} lies in a folder that git or scip-fresh owns. Choose another.")
@@ -40,9 +40,13 @@ def guard(root: str, target: Target) -> None:
                 )
 
 
-def inside(root: str, path: str, key: str) -> str:
+def inside(workspace: str, path: str, key: str) -> str:
     """Returns where `path` really leads. Raises UsageError if that is outside the workspace."""
-    real = ".." if "\0" in path else relative(os.path.realpath(os.path.join(root, path)), root)
+    real = (
+        ".."
+        if "\0" in path
+        else relative(os.path.realpath(os.path.join(workspace, path)), workspace)
+    )
     if is_outside(path) or is_outside(real):
         raise UsageError(
             f'{key} "{sanitise(path)}" leads outside the workspace. '

@@ -33,10 +33,10 @@ class Jump(NamedTuple):
 
 def workspace_path(snapshot: Snapshot, absolute: str) -> str | None:
     """Returns the path by which the indexes know a file, which links may let go by several."""
-    spellings = [relative(os.path.realpath(absolute), snapshot.root)]
+    spellings = [relative(os.path.realpath(absolute), snapshot.workspace)]
     folder = absolute
     while folder != (folder := os.path.dirname(folder)):
-        if os.path.realpath(folder) == snapshot.root:
+        if os.path.realpath(folder) == snapshot.workspace:
             spellings.insert(0, relative(absolute, folder))
             break
     inside = [path for path in spellings if not is_outside(path)]
@@ -70,7 +70,7 @@ class Navigator:
                 for _ in range(2):  # The file may have been rewritten with the same bytes.
                     try:
                         references = self._in_index(
-                            snapshot.root, target.root, found, path, content, buffers, limit
+                            snapshot.workspace, target.root, found, path, content, buffers, limit
                         )
                         break
                     except UnreadableIndexError:
@@ -86,14 +86,14 @@ class Navigator:
         for target, found in snapshot.indexes():
             if target.kind == "scip" and (found.changes or any(map(found.is_source, files))):
                 with suppress(UnreadableIndexError):
-                    self._opened(snapshot.root, found)
+                    self._opened(snapshot.workspace, found)
 
-    def _opened(self, root: str, found: Judgement) -> "tuple[IndexFile, ReferenceFinder]":
+    def _opened(self, workspace: str, found: Judgement) -> "tuple[IndexFile, ReferenceFinder]":
         """Locates an index's documents, unless that is done."""
         # The decoder takes 21 ms to load, which the first verdict need not wait for.
         from scip_fresh.scip.jumps.references import ReferenceFinder
 
-        absolute = join(root, found.path)
+        absolute = join(workspace, found.path)
         version = found.index_digest
         if found.path not in self._open or self._open[found.path][0] != version:
             index = IndexFile(absolute, found.contents or load_contents(version))
@@ -102,7 +102,7 @@ class Navigator:
 
     def _in_index(
         self,
-        root: str,
+        workspace: str,
         index_root: str,
         found: Judgement,
         path: str,
@@ -110,16 +110,18 @@ class Navigator:
         buffers: Mapping[str, Buffer],
         limit: int | None,
     ) -> "list[Misleading]":
-        index, finder = self._opened(root, found)
-        base = join(root, index_root)
+        index, finder = self._opened(workspace, found)
+        base = join(workspace, index_root)
 
         def document_of(file: str) -> str:
-            return relative(join(root, file), base) if index_root else file
+            return relative(join(workspace, file), base) if index_root else file
 
         def read(document: str) -> bytes | None:
             file = join(index_root, document)
             try:
-                return buffers[file].content if file in buffers else read_file(join(root, file))
+                return (
+                    buffers[file].content if file in buffers else read_file(join(workspace, file))
+                )
             except OSError:
                 return None
 

@@ -14,7 +14,7 @@ from scip_fresh.workspace.discovery import placeholder, targets_for
 from scip_fresh.workspace.workspace import Workspace
 
 
-def to_rebuild(workspace: Workspace, names: Sequence[str], folder: str) -> list[Target]:
+def to_reindex(workspace: Workspace, names: Sequence[str], folder: str) -> list[Target]:
     """Returns the named indexes, or all. A name may also be a path, from `folder` or the top."""
     if workspace.fault:
         raise workspace.fault
@@ -80,6 +80,5 @@ def _projects_below(workspace: Workspace, path: str) -> list[Project]:
 
 
 def _readings(workspace: Workspace, name: str, folder: str) -> list[str]:
-    root = workspace.tree.root
-    places = [os.path.realpath(os.path.join(start, name)) for start in (folder, root)]
-    return [path for place in places if not is_outside(path := relative(place, root))]
+    places = [os.path.realpath(os.path.join(start, name)) for start in (folder, workspace.path)]
+    return [path for place in places if not is_outside(path := relative(place, workspace.path))]

@@ -48,7 +48,7 @@ class Judgement(NamedTuple):
 class Snapshot(NamedTuple):
     """Every judgement of a workspace at one moment."""
 
-    root: str
+    workspace: str
     judgements: tuple[Judgement, ...]
     commit: str | None
     branch: str | None
@@ -98,7 +98,7 @@ class Snapshot(NamedTuple):
         )
 
 
-def failure_snapshot(root: str, error: Exception) -> Snapshot:
+def failure_snapshot(workspace: str, error: Exception) -> Snapshot:
     """Returns the snapshot of a workspace in which nothing could be judged."""
     if isinstance(error, UserError):
         identifier = "plugin_load_failed" if isinstance(error, PluginError) else "config_invalid"
@@ -107,4 +107,4 @@ def failure_snapshot(root: str, error: Exception) -> Snapshot:
         freshness = failed("scip", error)
         summary = f"the check failed with {type(error).__name__}: {error}"
     broken = Judgement("scip", CONFIG_FILE, freshness, summary, Target("scip", DEFAULT_INDEX))
-    return Snapshot(root, (broken,), None, None, {})
+    return Snapshot(workspace, (broken,), None, None, {})

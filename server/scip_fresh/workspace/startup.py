@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from scip_fresh.files.digests import Digests
-from scip_fresh.files.tree import Tree, find_root
+from scip_fresh.files.tree import Tree
+from scip_fresh.files.work_trees import find_workspace
 from scip_fresh.model.errors import PluginError
 
 if TYPE_CHECKING:
@@ -12,9 +13,9 @@ if TYPE_CHECKING:
     from scip_fresh.workspace.workspace import Workspace
 
 
-def open_workspace(root: str, registry: "FreshnessRegistry | None" = None) -> "Workspace":
-    """Returns the workspace at `root`, which may have a fault. The default checks are all."""
-    tree = Tree(root)
+def open_workspace(path: str, registry: "FreshnessRegistry | None" = None) -> "Workspace":
+    """Returns the workspace at `path`, which may have a fault. The default checks are all."""
+    tree = Tree(path)
     with tree.scanning():
         # These take 200 ms to load, in which git lists 100,000 files.
         from scip_fresh.inputs.stamp_folder import StampFolder
@@ -23,13 +24,13 @@ def open_workspace(root: str, registry: "FreshnessRegistry | None" = None) -> "W
 
         with suppress(PluginError):  # The workspace reports it.
             registry = installed_checks() if registry is None else registry
-        stamp_folder = StampFolder(root, Digests(root).of, None)
+        stamp_folder = StampFolder(path, Digests(path).of, None)
     return Workspace(tree, stamp_folder, registry)
 
 
 def open_sound_workspace(folder: str, registry: "FreshnessRegistry | None" = None) -> "Workspace":
     """Returns the workspace that holds `folder`. Raises if its configuration or a plugin is bad."""
-    workspace = open_workspace(find_root(folder), registry)
+    workspace = open_workspace(find_workspace(folder), registry)
     if workspace.fault:
         raise workspace.fault
     return workspace

@@ -42,6 +42,11 @@ class Workspace:
         self._registry = registry
         self._replan()
 
+    @property
+    def path(self) -> str:
+        """Returns the real, absolute path of the workspace."""
+        return self.tree.workspace
+
     def rescan(self) -> None:
         """Looks at everything again."""
         self.tree.rescan()
@@ -70,7 +75,7 @@ class Workspace:
     def snapshot(self, rewriting: Collection[str] = ()) -> Snapshot:
         """Returns the judgements. The indexes at `rewriting` are still being written."""
         if self.fault:
-            return failure_snapshot(self.tree.root, self.fault)
+            return failure_snapshot(self.path, self.fault)
         judgements = [
             judge.doubt("provenance_unknown", "another program is changing the index file")
             if judge.target.path in rewriting
@@ -80,7 +85,7 @@ class Workspace:
         judgements += filter(None, (check.judge() for check in self.checks))
         tree = self.tree
         return Snapshot(
-            tree.root, tuple(judgements), tree.commit, tree.head.branch, self._remarks()
+            tree.workspace, tuple(judgements), tree.commit, tree.head.branch, self._remarks()
         )
 
     def settled(self) -> Snapshot:
@@ -96,12 +101,12 @@ class Workspace:
         try:
             registry = installed_checks() if self._registry is None else self._registry
             names = registry.registered_names()
-            config = load_config(self.tree.root, names)
+            config = load_config(self.path, names)
         except UserError as error:
             self.fault, self.judges, self.checks = error, [], []
             return
         self.fault = None
-        self.stamp_folder = StampFolder(self.tree.root, self.tree.digests.of, self.stamp_folder)
+        self.stamp_folder = StampFolder(self.path, self.tree.digests.of, self.stamp_folder)
         self.plan = discover(self.tree, config, self.stamp_folder)
         self.checks = [
             CheckJudge(self.tree, registry, name, name in config.require)

@@ -77,4 +77,4 @@ def _lines(tree: Tree, path: str) -> list[str]:
 
 
 def _may_show(tree: Tree, path: str) -> bool:
-    return not is_outside(relative(os.path.realpath(tree.absolute(path)), tree.root))
+    return not is_outside(relative(os.path.realpath(tree.absolute(path)), tree.workspace))

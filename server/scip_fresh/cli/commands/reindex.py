@@ -7,13 +7,13 @@ from scip_fresh.cli.render import render
 from scip_fresh.host.memory import settle_in
 from scip_fresh.reindex.handoff import HandedOffError
 from scip_fresh.reindex.reindex import reindex
-from scip_fresh.workspace.selection import to_rebuild
+from scip_fresh.workspace.selection import to_reindex
 from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:
     workspace = open_sound_workspace(arguments.folder)
-    targets = to_rebuild(workspace, arguments.names, arguments.folder)
+    targets = to_reindex(workspace, arguments.names, arguments.folder)
     settle_in()
     with terminal_control() as control:
         failures = reindex(workspace, targets, control, force=arguments.force)

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 
 from scip_fresh.cli.progress import say_failures, terminal_control
 from scip_fresh.cli.render import render
-from scip_fresh.files.tree import find_root
+from scip_fresh.files.work_trees import find_workspace
 from scip_fresh.host.memory import settle_in
 from scip_fresh.inputs.target import Target
 from scip_fresh.monitor.automatic import Automatic
@@ -20,17 +20,17 @@ from scip_fresh.workspace.plugins import installed_checks
 
 def run(arguments: Namespace) -> int:
     # A fault at the start ends the command. One that comes later is reported, and outlived.
-    load_config(find_root(arguments.folder), installed_checks().registered_names())
+    load_config(find_workspace(arguments.folder), installed_checks().registered_names())
     output = sys.stdout  # While a plugin runs, `sys.stdout` leads to stderr.
     settle_in()
     updates: SimpleQueue[Update] = SimpleQueue()
     monitor = Monitor(os.path.realpath(arguments.folder), updates.put, limit=None)
 
-    def rebuild(targets: list[Target]) -> None:
+    def run_reindex(targets: list[Target]) -> None:
         with monitor.busy(), terminal_control(low_priority=True) as control:
             say_failures(reindex(monitor.workspace, targets, control))
 
-    automatic = Automatic(monitor, rebuild)
+    automatic = Automatic(monitor, run_reindex)
     if arguments.reindex:
         automatic.configure(
             "onIdle" if arguments.reindex == "idle" else "onHeadChange", arguments.delay

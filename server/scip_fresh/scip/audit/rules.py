@@ -26,7 +26,7 @@ def ranges_are_inside(document: Document, source: Source) -> Iterator[Mismatch]:
             is_inside = bool(source.columns(line, start, end))
         else:
             # A range that takes in the whole last line may end at the start of the next.
-            is_inside = bool(source.extent(span)) or (end_line, end) == (len(source.lines), 0)
+            is_inside = bool(source.bounds(span)) or (end_line, end) == (len(source.lines), 0)
         if not is_inside:
             yield "outside the file", line
 
@@ -49,7 +49,7 @@ def names_are_whole(document: Document, source: Source) -> Iterator[Mismatch]:
     for span, symbol, is_definition, enclosing in document.occurrences:
         line, start, end_line, end = span
         if line != end_line or start == end or (is_definition and _is_file_module(span, symbol)):
-            if not source.extent(span):
+            if not source.bounds(span):
                 yield "outside the file", line
             continue
         word = source.word_at(line, start, end)

@@ -56,8 +56,8 @@ class CheckJudge:
         if self._gather:
             try:
                 with redirect_stdout(sys.stderr):
-                    self._slice = self._gather(Path(self._tree.root))
+                    self._slice = self._gather(Path(self._tree.workspace))
             except (Exception, SystemExit) as error:
                 self._failure = error
         elif self._required or os.path.lexists(self._tree.absolute(slice_path(self._name))):
-            self._slice, self._fault = read_slice(self._tree.root, self._name)
+            self._slice, self._fault = read_slice(self._tree.workspace, self._name)

@@ -43,7 +43,7 @@ class SlicedJudge(Judge):
         super().__init__(tree, registry, target)
         self.audit = index if isinstance(index, RunningAudit) else None
         self._index_fault = index if isinstance(index, str) else None
-        self._slice, self._slice_fault = read_slice(tree.root, "scip")
+        self._slice, self._slice_fault = read_slice(tree.workspace, "scip")
         commit = str(self._slice.get("last_indexed_commit")).strip().lower()
         self._commit = commit if re.fullmatch(r"[0-9a-f]{7,64}", commit) else None
         self._comparison = self._compare_with_commit()

@@ -49,7 +49,7 @@ class StampedJudge(Judge):
         stamp, comparison = self.stamp, self.comparison
         tooling = self._tooling_changes()
         changes = comparison.changes | {
-            relative(self.tree.absolute(path), self.tree.root): Changed(
+            relative(self.tree.absolute(path), self.tree.workspace): Changed(
                 "modified", "config" if path.endswith("/") else "indexer"
             )
             for path in tooling

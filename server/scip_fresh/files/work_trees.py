@@ -1,0 +1,50 @@
+"""Finds the workspace and git's work trees from the disk alone.
+
+Git is not asked, so the answers stay the same where it refuses a folder's owner, and the server's
+event loop can ask.
+"""
+
+import os
+from pathlib import Path
+
+from scip_fresh.files.reading import content_of
+from scip_fresh.model.errors import UsageError
+from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.text import sanitise
+
+
+def find_workspace(folder: str) -> str:
+    """Returns the real path of the workspace that holds `folder`."""
+    start = os.path.realpath(folder)
+    if not os.path.isdir(start):
+        raise UsageError(f"{sanitise(folder)} is not a folder. Name one that exists.")
+    top = None
+    for current in _from_here_up(start):
+        if os.path.lexists(os.path.join(current, CONFIG_FILE)):
+            return current
+        if _is_work_tree(current):
+            top = top or current
+            # A linked work tree must not borrow the index of the checkout that it lies in.
+            if is_linked_work_tree(current):
+                break
+    return top or start
+
+
+def is_in_work_tree(folder: str) -> bool:
+    """Returns whether the folder, or one above it, is the top of a work tree."""
+    return any(map(_is_work_tree, _from_here_up(folder)))
+
+
+def is_linked_work_tree(folder: str) -> bool:
+    """Returns whether `git worktree add` made this folder. A submodule has no `commondir`."""
+    pointer = os.fsdecode(content_of(os.path.join(folder, ".git"), 1 << 16) or b"")
+    own = pointer.removeprefix("gitdir: ").rstrip("\r\n")
+    return bool(own) and os.path.isfile(os.path.join(folder, own, "commondir"))
+
+
+def _is_work_tree(folder: str) -> bool:
+    return os.path.isfile(f"{folder}/.git") or os.path.lexists(f"{folder}/.git/HEAD")
+
+
+def _from_here_up(folder: str) -> list[str]:
+    return [folder, *map(str, Path(folder).parents)]
