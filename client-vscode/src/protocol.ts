@@ -62,6 +62,7 @@ export interface IndexDetails {
   readonly adopted: boolean;
   readonly restorable: boolean;
   readonly notes: ReadonlyArray<string>;
+  readonly next_steps: ReadonlyArray<"reindex" | "stamp" | "stamp_commit" | "stamp_anyway" | "forget" | "trust" | "edit_config" | "run_tool">;
 }
 
 export interface IndexHealth {

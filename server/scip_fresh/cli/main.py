@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from scip_fresh.cli.arguments import build_parser
+from scip_fresh.cli.steps import describe_steps
 from scip_fresh.host import memory
 from scip_fresh.model.errors import UserError
 from scip_fresh.model.text import sanitise
@@ -35,7 +36,7 @@ def _run(argv: list[str]) -> int:
     try:
         code: int = import_module(f"scip_fresh.cli.commands.{arguments.command}").run(arguments)
     except UserError as error:
-        print(f"scip-fresh: {error}", file=sys.stderr)
+        print(f"scip-fresh: {error}", *describe_steps(error.steps), file=sys.stderr)
         return error.exit_code
     except KeyboardInterrupt:
         print("scip-fresh: interrupted.", file=sys.stderr)

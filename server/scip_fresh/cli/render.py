@@ -2,14 +2,19 @@
 
 import json
 import os
-import shlex
 import sys
+from typing import get_args
 
-from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.cli.steps import describe_steps
 from scip_fresh.model.report import IndexDetails, Report, State
+from scip_fresh.model.steps import Step
 from scip_fresh.model.text import markdown_text, sanitise
 
 _SHOWN_CHANGES = 20
+_ADVICE = {
+    "index_health.projects_not_indexed": "`scip-fresh reindex FOLDER` adds an index.",
+    "index_health.automatic_not_approved": "To approve it, run `scip-fresh trust`.",
+}
 _COLOURS: dict[State, int] = {
     "fresh": 32,
     "stale": 33,
@@ -69,19 +74,9 @@ def _notes(report: Report) -> list[str]:
 
 
 def _next_steps(report: Report) -> list[str]:
-    needy = {name: d for name, d in report.details.items() if d.state != "fresh"}
-    if any(details.path == CONFIG_FILE for details in needy.values()):
-        return []  # A fault of the whole workspace gives its own next step.
-    indexes = {name: details for name, details in needy.items() if details.kind != "check"}
-    steps = []
-    if indexes:
-        steps.append("Next: run `scip-fresh reindex`.")
-    if unverified := [name for name, d in indexes.items() if "stamp it" in d.summary]:
-        plain = unverified[0] != "scip" and shlex.quote(unverified[0]) == unverified[0]
-        name = f" {unverified[0]}" if plain else "" if unverified[0] == "scip" else " NAME"
-        steps.append(
-            f"Or adopt it: `scip-fresh stamp{name}`, with `--commit REV` if it was built from REV."
-        )
-    if len(indexes) < len(needy):
-        steps.append("For a check that scip-fresh cannot rebuild, run the tool behind it again.")
-    return steps
+    sentences: dict[Step, str] = {}
+    for name, details in report.details.items():
+        worded = describe_steps(details.next_steps, name)
+        sentences = dict(zip(details.next_steps, worded, strict=True)) | sentences
+    advice = [_ADVICE[warning] for warning in report.warnings if warning in _ADVICE]
+    return [*(sentences[step] for step in get_args(Step) if step in sentences), *advice]

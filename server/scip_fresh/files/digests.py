@@ -43,6 +43,12 @@ class Digests:
         self.unsaved = 0
         """How many bytes were read to learn what the memo on disk does not hold."""
 
+    def copy(self) -> "Digests":
+        """Returns digests that start out as these."""
+        twin = Digests(self.workspace)
+        twin.known, twin.signed = self.known.copy(), self.signed.copy()
+        return twin
+
     def of(self, path: str) -> str:
         """Returns the file's digest, `ABSENT` or `UNREADABLE`.
 

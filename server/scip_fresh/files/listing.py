@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from copy import copy
 from typing import NamedTuple
 
 from scip_fresh.files.git import Git, Unavailable
@@ -33,6 +34,14 @@ class Listing:
         self._ordered: list[str] = []
         self._outside: dict[str, list[str]] = {}
         self._record(self._list("", may_be_ignored=below_top))
+
+    def copy(self) -> "Listing":
+        """Returns a listing that starts out as this one."""
+        twin = copy(self)
+        vars(twin).update({name: copy(part) for name, part in vars(self).items()})
+        twin.ignores = Ignores(self._workspace)
+        twin.ignores.uses_git = self.ignores.uses_git.copy()
+        return twin
 
     def under(self, folder: str) -> list[str]:
         """Returns the listed files below a folder, which may lie outside the workspace."""

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from copy import copy
 
 from scip_fresh.files.digests import Digests
 from scip_fresh.files.git import Git, Head, Unavailable
@@ -31,6 +32,12 @@ class Tree:
     def commit(self) -> str | None:
         """Returns HEAD's commit, if there is one."""
         return None if isinstance(self.head.commit, Unavailable) else self.head.commit
+
+    def copy(self) -> "Tree":
+        """Returns the same view, for another thread to keep up to date by itself."""
+        twin = copy(self)
+        twin.digests, twin.listing = self.digests.copy(), self.listing.copy()
+        return twin
 
     def rescan(self) -> None:
         """Looks at everything again."""

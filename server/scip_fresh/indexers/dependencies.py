@@ -108,7 +108,7 @@ class InputFinder:
         return path in self._unignored and has_name(path, self.recipe.sources) and self.covers(path)
 
     def read(self, path: str) -> str:
-        """Returns a file's text and makes it an input, so that a change to what it names is seen."""
+        """Returns a file's text and makes it an input, since it may come to name others."""
         self.files.add(path)
         return self.peek(path)
 

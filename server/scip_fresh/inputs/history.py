@@ -12,7 +12,7 @@ from scip_fresh.model.findings import Distance
 
 
 class History:
-    """Answers lazily, and once: two commits never change."""
+    """Asks git lazily, and once: two commits never change. It belongs to one judge."""
 
     def __init__(self, tree: Tree, record: Record, indexed: str, head: str) -> None:
         self.indexed = indexed
@@ -36,28 +36,24 @@ class History:
             Distance("shallow") if self._tree.git.is_shallow() else Distance("diverged", only_head)
         )
 
-    def brought_any(self, paths: Iterable[str]) -> bool:
-        """Returns whether commits brought any of these files to content that was not indexed."""
-        unsure = []
+    def brought(self, paths: Iterable[str]) -> frozenset[str]:
+        """Returns those of these files that commits brought to content that was not indexed."""
+        found, unsure = set(), []
         for path in paths:
             blob = self._moved.get(path)
             if blob is None or blob.is_link or self._record.accepts(path, blob.id):
                 continue
-            on_disk = self._tree.digests.known.get(path)
-            if self._brought.get(path) or ABSENT in (blob.id, self._record.digest(path)):
-                return True
-            if blob.id == on_disk:
-                return True
-            if path not in self._brought:
+            is_plain = blob.id in (ABSENT, self._tree.digests.known.get(path))
+            if is_plain or not self._record.digest(path) or self._brought.get(path):
+                found.add(path)
+            elif path not in self._brought:
                 unsure.append(path)
         # Line ends or the object format may be all that sets these blobs apart from the record.
         for path, content in contents(self._moved, unsure):
             self._brought[path] = content is None or not any(
                 self._record.accepts(path, digest) for digest in checkout_digests(content)
             )
-            if self._brought[path]:
-                return True
-        return False
+        return frozenset(found.union(filter(self._brought.get, unsure)))
 
     @cached_property
     def _moved(self) -> dict[str, Blob]:

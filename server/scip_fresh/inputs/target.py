@@ -4,14 +4,16 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from scip_fresh.files.paths import is_outside, join, parent, within
+from scip_fresh.files.paths import is_outside, join, parent, upwards, within
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import RECIPES, recipe_named
 from scip_fresh.indexers.recipe import Recipe
-from scip_fresh.inputs.scope import Rules, Scope
+from scip_fresh.inputs.roles import Roles
+from scip_fresh.inputs.scope import Scope, with_linked_sources
 from scip_fresh.inputs.stamps import Stamp, StoredScope
 
 DEFAULT_TIMEOUT = 1800.0
@@ -55,22 +57,32 @@ class Target(NamedTuple):
         return same_command and (same_recipe or bool(self.command) or stamp.adopted)
 
 
-def scope_of(tree: Tree, target: Target, extent: StoredScope, *, links: bool = True) -> Scope:
+def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = True) -> Scope:
     """Returns the scope that the configuration and the recipe give an index."""
-    recipe = recipe_named(extent.recipe) if extent.recipe else None
+    recipe = recipe_named(stored.recipe) if stored.recipe else None
+    skipped: tuple[str, ...] = ()
     if target.inputs:
-        rules = Rules(target.inputs, ANY_CONFIG, (), target.exclude)
+        wanted, config = target.inputs, ANY_CONFIG
     elif recipe:
-        sources = extent.extensions or recipe.sources
-        rules = Rules(sources + recipe.config, recipe.config, recipe.exclude, target.exclude)
-    elif extent.extensions:
-        rules = Rules(extent.extensions, (), (), target.exclude)
+        config, skipped = recipe.config, recipe.exclude
+        wanted = (stored.extensions or recipe.sources) + config
+    elif stored.extensions:
+        wanted, config = stored.extensions, ()
     else:
-        rules = Rules(ANY_SOURCE + ANY_CONFIG, ANY_CONFIG, (), target.exclude)
-    scope = Scope(tree, target.path, target.root, rules, extent, target.named_inputs())
-    if links:
-        scope.follow_links()
-    return scope
+        wanted, config = ANY_SOURCE + ANY_CONFIG, ANY_CONFIG
+    bases = (target.root, *stored.folders)
+    roles = Roles(
+        output=target.path,
+        bases=bases,
+        wanted=Patterns(wanted),
+        config=Patterns(config),
+        skipped=Patterns(skipped),
+        excluded=Patterns(target.exclude),
+        named=frozenset((*stored.environments, *stored.files, *target.named_inputs())),
+        above=frozenset(f for base in bases for f in islice(upwards(base, tree.top), 1, None)),
+        beside=frozenset(stored.beside),
+    )
+    return Scope(tree, with_linked_sources(tree, roles) if links else roles, stored)
 
 
 def pattern_scope(recipe: Recipe | None, documents: Collection[str]) -> StoredScope:
@@ -91,15 +103,15 @@ def find_scope(
 
     files = tree.listing.files
     ignored = {parent(path) for path in documents if path not in files and not is_outside(path)}
-    extent = pattern_scope(recipe, documents).model_copy(update={"beside": tuple(sorted(ignored))})
-    if not (extent.recipe and (known := recipe_named(extent.recipe))):
-        return extent
+    stored = pattern_scope(recipe, documents).model_copy(update={"beside": tuple(sorted(ignored))})
+    if not (stored.recipe and (known := recipe_named(stored.recipe))):
+        return stored
     finder = InputFinder(known, tree.workspace, tree.top, target.root, files)
     finder.run()
     awaited = {path for path in finder.awaited if not is_outside(path)}
     named = finder.files | awaited.difference(tree.listing.ignores.kept(awaited))
     found = {"files": named, "folders": finder.folders, "environments": finder.environments}
-    return extent.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
+    return stored.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
 
 
 def recipe_of_language(documents: Collection[str]) -> Recipe | None:

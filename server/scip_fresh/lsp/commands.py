@@ -43,8 +43,10 @@ class Commands:
         async with opened.asking:
             while True:  # The configuration can change while a prompt is open.
                 targets = await _after_check(opened, choose)
-                workspace = opened.monitor.workspace.path
-                approved = list(filter(trust.approvals(workspace).allow, targets))
+                workspace = opened.workspace
+                approved = list(
+                    filter((await asyncio.to_thread(trust.approvals, workspace)).allow, targets)
+                )
                 waiting = [t for t in targets if t not in approved and t not in asked]
                 if not waiting:
                     break
@@ -64,7 +66,7 @@ class Commands:
 
             def work() -> list[Failure]:
                 with opened.monitor.busy():
-                    return reindex(opened.monitor.workspace, targets, control, force=force)
+                    return reindex(opened.monitor.copy_workspace(), targets, control, force=force)
 
             failures = await asyncio.to_thread(work)
         await self._documents.caught_up()
@@ -77,32 +79,30 @@ class Commands:
     async def stamp(self, opened: OpenWorkspace, argument: CommandArgument) -> None:
         """Adopts an index. The client has asked the user first."""
 
-        def choose(workspace: Workspace) -> Target:
-            return to_stamp(workspace, argument.name, workspace.path)
+        def adopt(workspace: Workspace) -> str:
+            target = to_stamp(workspace, argument.name, workspace.path)
+            return stamp(workspace, target, None, force=argument.force)
 
-        target = await _after_check(opened, choose)
-        workspace = opened.monitor.workspace
-        said = await asyncio.to_thread(stamp, workspace, target, None, force=argument.force)
-        self._messages.log(said)
+        self._messages.log(await _after_check(opened, adopt))
         await asyncio.wrap_future(opened.monitor.check())
         await self._documents.caught_up()
 
     async def trust(self, opened: OpenWorkspace, argument: CommandArgument) -> None:
         """Approves the workspace's commands and automatic runs, if the user agrees."""
         targets = await _after_check(opened, lambda workspace: to_reindex(workspace, [], "."))
-        workspace = opened.monitor.workspace.path
+        workspace = opened.workspace
         listing = "; ".join(trust.show_commands(targets))
         question = (
             f"Let scip-fresh run these in {sanitise(workspace)}, automatically too? {listing}"
         )
         if await self._ask(question, "Approve"):
-            trust.approve(workspace, targets, automatic=True)
+            await asyncio.to_thread(trust.approve, workspace, targets, automatic=True)
 
     async def _ask_to_run(self, workspace: str, target: Target) -> None:
         command = trust.show_command(target)
         question = f"This repository asks to run: {command}\nIt writes {sanitise(target.path)}."
         if await self._ask(question, "Run and approve"):
-            trust.approve(workspace, [target])
+            await asyncio.to_thread(trust.approve, workspace, [target])
 
     async def _ask(self, question: str, action: str) -> bool:
         answer = await self._messages.ask(question, action, MessageType.Warning)
@@ -114,7 +114,7 @@ class Commands:
         return bool(answer)
 
     def _report(self, opened: OpenWorkspace, failure: Failure, text: str) -> None:
-        workspace = opened.spelled_workspace(opened.monitor.workspace.path)
+        workspace = opened.spelled_workspace(opened.workspace)
         error = failure.error
         if isinstance(error, HandedOffError) and self._messages.can_open():
             self._messages.open(uri_of(os.path.join(workspace, error.note)))
@@ -122,13 +122,7 @@ class Commands:
             self._messages.show(text, MessageType.Error)
 
 
-async def _after_check(opened: OpenWorkspace, read: Callable[[Workspace], _Result]) -> _Result:
-    """Reads from the workspace as it is on disk now, off the event loop."""
-
-    def locked() -> _Result:
-        opened.monitor.check().result()
-        workspace = opened.monitor.workspace
-        with workspace.lock:
-            return read(workspace)
-
-    return await asyncio.to_thread(locked)
+async def _after_check(opened: OpenWorkspace, use: Callable[[Workspace], _Result]) -> _Result:
+    """Works on a copy of the workspace as it is on disk now, off the event loop."""
+    await asyncio.wrap_future(opened.monitor.check())
+    return await asyncio.to_thread(lambda: use(opened.monitor.copy_workspace()))

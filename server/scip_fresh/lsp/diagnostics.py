@@ -81,14 +81,14 @@ class Marker:
         )
 
     def _cause(self, found: Judgement) -> tuple[str, types.DiagnosticSeverity] | None:
-        path, history = self._file.path, found.history
+        path = self._file.path
         change = found.changes.get(path)
         wide = found.wide_cause and sanitise(found.wide_cause)
         if change is None:
             if not (wide and found.is_source(path)):
                 return None
             return (f"index is stale: {wide}" if found.changes else wide), _Severity.Warning
-        distance = history.distance if history and history.brought_any([path]) else None
+        distance = found.distance if path in found.committed else None
         message = describe_file(change, distance)
         if wide and change.role == "source":
             return f"{message}; {wide}", _Severity.Warning

@@ -13,7 +13,8 @@ from scip_fresh.inputs.target import Target
 from scip_fresh.lsp.protocol import Status
 from scip_fresh.model.errors import UsageError
 from scip_fresh.monitor.automatic import Automatic
-from scip_fresh.monitor.monitor import Monitor, Update
+from scip_fresh.monitor.messages import Update
+from scip_fresh.monitor.monitor import Monitor
 
 MOST_CHANGES_SENT = 200
 

@@ -1,6 +1,5 @@
 """Wires the protocol's messages to the editor's connection, and runs the process."""
 
-import logging
 import os
 import sys
 import threading
@@ -18,13 +17,14 @@ from scip_fresh.host.processes import is_running
 from scip_fresh.host.uris import uri_of
 from scip_fresh.lsp import protocol
 from scip_fresh.lsp.editor import Command, Editor
+from scip_fresh.monitor.log import start_logging
 
 _PARENT_PERIOD = 2.0
 
 
 def serve(default_folder: str | None) -> int:
     """Serves on stdio until the client leaves."""
-    logging.basicConfig(level=logging.WARNING, stream=sys.stderr)
+    start_logging()
     output, sys.stdout = sys.stdout.buffer, sys.stderr  # A plugin's `print` must not reach it.
     server = create_server(default_folder)
     settle_in()

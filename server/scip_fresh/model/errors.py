@@ -1,10 +1,17 @@
 """Failures that a person can act on. Each message names the cause and the next step."""
 
+from scip_fresh.model.steps import Step
+
 
 class UserError(Exception):
     """Shown as its message alone, never with a traceback."""
 
     exit_code = 3
+
+    def __init__(self, message: str, *steps: Step) -> None:
+        """`steps` are the next steps that each front words for itself."""
+        super().__init__(message)
+        self.steps = steps
 
 
 class UsageError(UserError):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
+from scip_fresh.model.steps import Step
 from scip_fresh.model.verdicts import (
     Confidence,
     Fresh,
@@ -70,6 +71,7 @@ class IndexDetails(Frozen):
     restorable: bool = False
     """Whether a re-index can restore a kept index instead of running the indexer."""
     notes: tuple[str, ...] = ()
+    next_steps: tuple[Step, ...] = ()
 
 
 class Report(Frozen):

@@ -12,7 +12,8 @@ from scip_fresh.files.git import Git
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.verdicts import CommitsBehind, Fresh, Stale
 from scip_fresh.model.wording import state_of
-from scip_fresh.monitor.monitor import Monitor, Update
+from scip_fresh.monitor.messages import Update
+from scip_fresh.monitor.monitor import Monitor
 from scip_fresh.reindex.trust import approvals
 
 Mode = Literal["off", "onHeadChange", "onIdle"]
@@ -116,7 +117,7 @@ class Automatic:
             return math.inf
         approved = approvals(update.snapshot.workspace)
         allowed = [t for t in stale.values() if approved.automatic and approved.allow(t)]
-        waiting = "Automatic re-indexing waits for approval: run `scip-fresh trust`."
+        waiting = "Automatic re-indexing waits for approval."
         self._monitor.remark(NOT_APPROVED, waiting if len(allowed) < len(stale) else None)
         due = [target for target in allowed if self._backoffs.get(target.path, _Pause()).end <= now]
         if due and not Git(update.snapshot.workspace).is_midway():

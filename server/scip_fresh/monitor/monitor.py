@@ -8,19 +8,32 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from itertools import count
 from queue import Empty, SimpleQueue
-from typing import NamedTuple
+from typing import assert_never
 
 from scip_fresh.files.work_trees import find_workspace
 from scip_fresh.model.errors import CancelledError, UsageError
-from scip_fresh.model.report import Report
 from scip_fresh.model.text import sanitise
+from scip_fresh.monitor.messages import (
+    Check,
+    Clock,
+    CopyScan,
+    Doubt,
+    Events,
+    Message,
+    Remark,
+    Stop,
+    Update,
+    WatcherDied,
+    WorkBegan,
+    WorkEnded,
+)
 from scip_fresh.monitor.pacing import Pacing
 from scip_fresh.monitor.tracked_ignored import TrackedIgnored
 from scip_fresh.monitor.tracker import Tracker
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import Hints
 from scip_fresh.workspace.snapshot import Snapshot, failure_snapshot
-from scip_fresh.workspace.workspace import Workspace
+from scip_fresh.workspace.workspace import Scan, Workspace
 
 POLLING = "index_health.watcher_polling"
 
@@ -37,15 +50,6 @@ _revisions = count(1)
 _log = logging.getLogger(__name__)
 
 
-class Update(NamedTuple):
-    """One state of the workspace. The revision rises when `busy` or the report changes."""
-
-    revision: int
-    busy: bool
-    report: Report
-    snapshot: Snapshot
-
-
 class Monitor:
     """Follows one workspace on a thread of its own. Any thread may call its methods."""
 
@@ -55,93 +59,88 @@ class Monitor:
         publish: Callable[[Update], None],
         limit: int | None,
         locate: Callable[[str], str] = find_workspace,
+        clock: Clock = time.monotonic,
     ) -> None:
         """`locate` is asked at each rescan for the workspace that holds `folder`."""
         self._folder = folder
         self._locate = locate
+        self._clock = clock
         self._door = threading.Lock()
         """Makes sure that no question is put after the thread's last look for one."""
         self._publish = publish
         self._limit = limit
-        self._inbox: SimpleQueue[Callable[[], None] | list[Event]] = SimpleQueue()
+        self._inbox: SimpleQueue[Message] = SimpleQueue()
         self._tracker: Tracker | None = None
         self._latest: Update | None = None
         self._asking: list[Future[Update]] = []
         self._answering: list[Future[Update]] = []
         self._remarks: dict[str, str] = {}
+        self._copying: list[Future[Scan]] = []
         self._stopped = False
         self._running = True
         self._busy = 0
         self._auditing = False
         self._audit_report_at = 0.0
-        self._pacing = Pacing()
-        self._tracked_ignored = TrackedIgnored(lambda: self._inbox.put(self._pacing.doubt))
+        self._pacing = Pacing(clock)
+        self._tracked_ignored = TrackedIgnored(
+            lambda: self._inbox.put(Doubt("git tracks other ignored files"))
+        )
         threading.Thread(target=self._run, name="monitor", daemon=True).start()
 
-    @property
-    def workspace(self) -> Workspace:
-        """Returns the workspace, after a check. Raises UsageError if it could not be opened."""
-        if self._tracker is None:
-            raise UsageError(f"{sanitise(self._folder)} cannot be opened. Check that it exists.")
-        return self._tracker.workspace
+    def copy_workspace(self) -> Workspace:
+        """Returns the workspace as the monitor knows it, for the calling thread to keep."""
+        answer: Future[Scan] = Future()
+        self._put(CopyScan(answer))
+        return Workspace(*answer.result())
 
     def check(self) -> Future[Update]:
         """Rescans. The answer reflects every write that ended before this call."""
         answer: Future[Update] = Future()
         answer.set_running_or_notify_cancel()
-        self._put(lambda: self._asking.append(answer))
+        self._put(Check(answer))
         return answer
 
     def hint(self, path: str) -> None:
         """Says that the file at a real, absolute path was just saved."""
-        self._inbox.put([Event(path, False)])
+        self._inbox.put(Events([Event(path, False)]))
 
     def remark(self, warning: str, text: str | None) -> None:
         """Adds a warning to the reports or, with no text, takes it away."""
-
-        def change() -> None:
-            self._remarks.pop(warning, None)
-            self._remarks |= {warning: text} if text else {}
-
-        self._inbox.put(change)
+        self._inbox.put(Remark(warning, text))
 
     @contextmanager
     def busy(self) -> Iterator[None]:
         """Marks the reports as busy. The first that is not shows the result of the work."""
         done: Future[Update] = Future()
-
-        def begin() -> None:
-            self._busy += 1
-
-        def end() -> None:
-            self._busy -= 1
-            self._asking.append(done)
-
-        self._put(begin)
+        self._put(WorkBegan())
         try:
             yield
         finally:
-            self._inbox.put(end)
+            self._inbox.put(WorkEnded(done))
             done.result()
 
     def stop(self) -> None:
         """Ends the watching. Checks that were asked for are still answered; later ones raise."""
         with self._door:
             self._stopped = True
-            self._inbox.put(lambda: setattr(self, "_running", False))
+            self._inbox.put(Stop())
 
-    def _put(self, message: Callable[[], None]) -> None:
+    def _put(self, message: Message) -> None:
         with self._door:
             if self._stopped:
                 raise CancelledError("The folder was closed.")
             self._inbox.put(message)
 
     def _run(self) -> None:
-        while self._running or self._busy or self._asking or self._answering:
+        while self._running or self._busy or self._asking or self._answering or self._copying:
             try:
                 if self._tracker is None:
                     self._tracker = Tracker(
-                        self._folder, self._locate, self._tracked_ignored, self._deliver
+                        self._folder,
+                        self._locate,
+                        self._tracked_ignored,
+                        self._deliver,
+                        self._clock,
                     )
                     self._conclude(self._tracker, final=False)
                 self._step(self._tracker)
@@ -149,43 +148,52 @@ class Monitor:
                 _log.exception("The monitor failed, and will start again.")
                 self._answering += self._asking
                 self._asking = []
-                self._pacing.doubt()
+                while self._copying:
+                    self._copying.pop().set_exception(
+                        UsageError(
+                            f"{sanitise(self._folder)} cannot be read. Check that it exists."
+                        )
+                    )
+                self._pacing.doubt("the monitor failed")
                 self._announce(failure_snapshot(self._folder, error), final=True)
                 with suppress(Empty):
-                    message = self._inbox.get(timeout=_RESTART_PERIOD)
-                    if callable(message):
-                        message()
+                    self._take(self._inbox.get(timeout=_RESTART_PERIOD))
         if self._tracker:
             self._tracker.stop_watching()
 
     def _step(self, tracker: Tracker) -> None:
         due = min([self._pacing.rescan_at, *tracker.rewriting.values()])
-        events = self._receive(0 if self._auditing or self._asking else due - time.monotonic())
+        events = self._receive(
+            0 if self._auditing or self._asking or self._copying else due - self._clock()
+        )
         if len(events) > _STORM_EVENTS and not self._shows_fresh():
             events += self._outlast_storm()
-        with tracker.workspace.lock:
-            hints = Hints()
-            tracker.translate(events, hints)
-            if events:
-                tracker.apply(hints)
-                if tracker.cannot_watch:
-                    self._pacing.doubt()
-            if "index" in hints.git:
-                self._tracked_ignored.probe(tracker.workspace.tree.git)
-            if len(events) > _OVERFLOW_RISK:
-                self._pacing.doubt(after=_STORM_QUIET)
-            released = tracker.release(at_once=bool(self._asking))
-            if self._asking or released or time.monotonic() >= self._pacing.rescan_at:
-                routine = not (self._asking or released)
-                if events and routine:
-                    self._conclude(tracker, final=False)  # What they showed need not wait.
-                self._rescan(tracker, routine=routine)
-            self._conclude(tracker, final=True, urgent=bool(events))
+        hints = Hints()
+        tracker.translate(events, hints)
+        if events:
+            tracker.apply(hints)
+            if tracker.cannot_watch:
+                self._pacing.doubt("files cannot be watched")
+        if "index" in hints.git:
+            self._tracked_ignored.probe(tracker.workspace.tree.git)
+        if len(events) > _OVERFLOW_RISK:
+            self._pacing.doubt("so many events may have overflowed the queue", after=_STORM_QUIET)
+        released = tracker.release(at_once=bool(self._asking))
+        if self._asking or released or self._clock() >= self._pacing.rescan_at:
+            routine = not (self._asking or released)
+            if events and routine:
+                self._conclude(tracker, final=False)  # What they showed need not wait.
+            asked = "a check was asked for" if self._asking else "an index was rewritten"
+            _log.debug("Rescanning, because %s.", self._pacing.reason if routine else asked)
+            self._rescan(tracker, routine=routine)
+        self._conclude(tracker, final=True, urgent=bool(events))
+        while self._copying:
+            self._copying.pop().set_result(tracker.workspace.copy_scan())
 
     def _rescan(self, tracker: Tracker, *, routine: bool) -> None:
         self._answering += self._asking
         self._asking = []
-        started, before = time.monotonic(), self._latest
+        started, before = self._clock(), self._latest
         if self._pacing.should_start_watching() or tracker.folder_is_back():
             if self._pacing.watcher_has_died():
                 # Reading a file whose name is not UTF-8 kills a watcher, so read it first.
@@ -204,14 +212,17 @@ class Monitor:
                 and self._latest
                 and self._latest.report != before.report
             ):
-                tracker.rescan_watched(afresh=True)  # The watcher missed something.
+                _log.debug("Rescanning, because the watcher missed a change.")
+                tracker.rescan_watched(afresh=True)
         if routine:
             tracker.tidy()
-        self._pacing.rescanned(started, watching=not tracker.cannot_watch)
+        self._pacing.rescanned(
+            started, len(tracker.workspace.tree.listing.files), watching=not tracker.cannot_watch
+        )
 
     def _conclude(self, tracker: Tracker, *, final: bool, urgent: bool = True) -> None:
-        now = time.monotonic()
-        self._auditing = not tracker.workspace.work(now + _AUDIT_SLICE)
+        now = self._clock()
+        self._auditing = not tracker.workspace.work(_AUDIT_SLICE)
         if self._auditing and not urgent and now < self._audit_report_at:
             return
         self._audit_report_at = now + _AUDIT_REPORT_PERIOD
@@ -237,18 +248,43 @@ class Monitor:
         with suppress(Empty):
             message = self._inbox.get(timeout=max(timeout, 0))
             while True:
-                if callable(message):
-                    message()
-                else:
-                    events += message
+                events += self._take(message)
                 message = self._inbox.get_nowait()
         return events
+
+    def _take(self, message: Message) -> list[Event]:
+        """Acts on one message, and returns the events in it."""
+        match message:
+            case Events(events):
+                return events
+            case WatcherDied():
+                if self._tracker and not self._pacing.died():
+                    self._tracker.stop_watching("the file watcher keeps failing")
+            case Doubt(reason):
+                self._pacing.doubt(reason)
+            case Check(answer):
+                self._asking.append(answer)
+            case CopyScan(scan):
+                self._copying.append(scan)
+            case Remark(warning, text):
+                self._remarks.pop(warning, None)
+                self._remarks |= {warning: text} if text else {}
+            case WorkBegan():
+                self._busy += 1
+            case WorkEnded(answer):
+                self._busy -= 1
+                self._asking.append(answer)
+            case Stop():
+                self._running = False
+            case _:
+                assert_never(message)
+        return []
 
     def _outlast_storm(self) -> list[Event]:
         """Gathers a burst, such as a checkout, so that it gives a few reports and not hundreds."""
         events: list[Event] = []
-        end = time.monotonic() + _STORM_LONGEST
-        while not self._asking and time.monotonic() < end and (more := self._receive(_STORM_QUIET)):
+        end = self._clock() + _STORM_LONGEST
+        while not self._asking and self._clock() < end and (more := self._receive(_STORM_QUIET)):
             events += more
         return events
 
@@ -258,8 +294,4 @@ class Monitor:
         return bool(latest and all(d.state == "fresh" for d in latest.report.details.values()))
 
     def _deliver(self, events: list[Event] | None) -> None:
-        self._inbox.put(self._watcher_died if events is None else events)
-
-    def _watcher_died(self) -> None:
-        if self._tracker and not self._pacing.died():
-            self._tracker.stop_watching("the file watcher keeps failing")
+        self._inbox.put(WatcherDied() if events is None else Events(events))

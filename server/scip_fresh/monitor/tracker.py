@@ -1,7 +1,7 @@
 """Applies events and rescans to a workspace, and keeps the right folders watched."""
 
+import logging
 import os
-import time
 from collections.abc import Callable
 
 from scip_fresh.files.memo import save_memo
@@ -10,6 +10,8 @@ from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import is_being_written, links_on_the_way
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.text import sanitise
+from scip_fresh.monitor.messages import Clock
 from scip_fresh.monitor.tracked_ignored import TrackedIgnored
 from scip_fresh.monitor.wanted_folders import (
     GitFolders,
@@ -19,8 +21,6 @@ from scip_fresh.monitor.wanted_folders import (
 )
 from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
-from scip_fresh.workspace.judges.base import FixedJudge
-from scip_fresh.workspace.judges.stamped import StampedJudge
 from scip_fresh.workspace.startup import open_workspace
 
 POLL_VARIABLE = "SCIP_FRESH_POLL"
@@ -28,9 +28,11 @@ _WRITER_QUIET = 1.0
 _GONE = "the workspace's folder is gone"
 _IGNORE_RULES = {"config", "config.worktree", "exclude", "sparse-checkout"}
 
+_log = logging.getLogger(__name__)
+
 
 class Tracker:
-    """The monitor's hands. Only its thread calls this, holding the workspace's lock."""
+    """Owns the monitor's workspace and watches. Only the monitor's thread calls it."""
 
     def __init__(
         self,
@@ -38,7 +40,9 @@ class Tracker:
         locate: Callable[[str], str],
         tracked_ignored: TrackedIgnored,
         deliver: Callable[[list[Event] | None], None],
+        clock: Clock,
     ) -> None:
+        self._clock = clock
         self.workspace = open_workspace(locate(folder))
         self._locate = locate
         self._tracked_ignored = tracked_ignored
@@ -79,6 +83,7 @@ class Tracker:
         if self._watches and self._watches.workspace != self.workspace.path:
             self.rescan_watched()
         elif self._watches and self._cover_evidence([], set()):
+            _log.debug("Rescanning, because more folders are watched now.")
             self.rescan()
 
     def folder_is_back(self) -> bool:
@@ -106,23 +111,27 @@ class Tracker:
         """Brings the workspace up to date with what the hints name, and no more."""
         workspace, tree = self.workspace, self.workspace.tree
         if "" in hints.folders:
+            _log.debug("Rescanning, because the workspace's folder was replaced.")
             return self.rescan_watched(afresh=True)
         if any(path.rpartition("/")[2] in (CONFIG_FILE, ".git") for path in hints.files):
             if self._path_now() != tree.workspace:
+                _log.debug("Rescanning, because the folder lies in another workspace now.")
                 return self.rescan_known()
-        now = time.monotonic()
+        now = self._clock()
         indexes = set(filter(workspace.is_index, hints.files))
         for path in indexes & self.rewriting.keys():
             self.rewriting[path] = now + _WRITER_QUIET
         self._cover_arrivals(hints)
         if hints.git & _IGNORE_RULES:
             workspace.rescan()
-        elif not workspace.update(hints.files - self.rewriting.keys(), hints.folders):
-            if hints.git:
-                self._follow_head(tree)
-            return None
+            cause: str | None = "git's settings"
+        else:
+            cause = workspace.update(hints.files - self.rewriting.keys(), hints.folders)
+        if cause is None:
+            return self._follow_head(tree) if hints.git else None
+        _log.debug("Rescanned, because %s changed.", sanitise(cause))
         for judge in workspace.judges:
-            if isinstance(judge, StampedJudge):
+            if judge.stamp:
                 self.rewriting.pop(judge.target.path, None)
             elif judge.target.path in indexes:
                 self.rewriting[judge.target.path] = now + _WRITER_QUIET
@@ -130,7 +139,7 @@ class Tracker:
 
     def release(self, *, at_once: bool = False) -> bool:
         """Lets go of the indexes whose writer has finished. Says if there were any."""
-        now = time.monotonic()
+        now = self._clock()
         due = [path for path, when in self.rewriting.items() if at_once or when <= now]
         finished = [p for p in due if not is_being_written(self.workspace.tree.absolute(p))]
         self.rewriting |= dict.fromkeys(due, now + _WRITER_QUIET)
@@ -147,15 +156,17 @@ class Tracker:
     def _hold_unfinished(self) -> None:
         for judge in self.workspace.judges:
             path = judge.target.path
-            if isinstance(judge, FixedJudge) and judge.index_digest and path not in self.rewriting:
+            is_unreadable = judge.index_digest and not (judge.stamp or judge.audit)
+            if is_unreadable and path not in self.rewriting:
                 if is_being_written(self.workspace.tree.absolute(path)):
-                    self.rewriting[path] = time.monotonic() + _WRITER_QUIET
+                    self.rewriting[path] = self._clock() + _WRITER_QUIET
 
     def _after_rescan(self) -> None:
         # Whatever happened in a folder before its watch was up raised no event.
         for _ in range(3):
             if not self._cover_everything():
                 break
+            _log.debug("Rescanning, because more folders are watched now.")
             self.rescan()
 
     def _cover_everything(self) -> bool:

@@ -15,7 +15,7 @@ from scip_fresh.workspace.workspace import Workspace
 
 def listed_trees(workspace: Workspace) -> list[str]:
     """Returns the trees whose files are listed: the workspace, and projects beyond it."""
-    bases = {base for judge in workspace.judges if judge.scope for base in judge.scope.bases}
+    bases = {base for judge in workspace.judges if judge.scope for base in judge.scope.roles.bases}
     return ["", *filter(is_outside, bases)]
 
 

@@ -35,7 +35,7 @@ def adopt(tree: Tree, target: Target, revision: str | None, *, force: bool) -> A
     digest = tree.digests.of(target.path)
     if digest in (ABSENT, UNREADABLE):
         state = "does not exist" if digest == ABSENT else "cannot be read"
-        raise StampRefusedError(f"{shown} {state}. Put it there, or run `scip-fresh reindex`.")
+        raise StampRefusedError(f"{shown} {state}. Put it there first.", "reindex")
     try:
         index = IndexFile(tree.absolute(target.path)) if target.kind == "scip" else None
         documents = document_paths(index, target.root) if index else {}
@@ -53,7 +53,7 @@ def adopt(tree: Tree, target: Target, revision: str | None, *, force: bool) -> A
             _audit(tree, index, documents, record, earlier, shown, revision)
     except UnreadableIndexError as error:
         raise StampRefusedError(
-            f"{shown} is not a usable SCIP index: {error}. Run `scip-fresh reindex`."
+            f"{shown} is not a usable SCIP index: {error}.", "reindex"
         ) from error
     if index:
         save_contents(tree.workspace, digest, index.contents)
@@ -122,6 +122,8 @@ def _audit(
         origin = f"commit {sanitise(revision)}" if revision else "the files as they are now"
         raise StampRefusedError(
             f"{shown} was not built from {origin}: it does not fit "
-            f"{count(len(disproved), 'file')} ({some_of(sorted(disproved), 5)}). Name the right "
-            "commit with --commit, or run `scip-fresh reindex`. --force stamps it regardless."
+            f"{count(len(disproved), 'file')} ({some_of(sorted(disproved), 5)}).",
+            "reindex",
+            "stamp_commit",
+            "stamp_anyway",
         )

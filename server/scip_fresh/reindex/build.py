@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Mapping
-from contextlib import AbstractContextManager
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,19 +34,15 @@ class _Inputs(NamedTuple):
 
 
 class Build:
-    """Builds one index in a scratch folder. `lock` guards the tree, which a monitor may share."""
+    """Builds one index in a scratch folder."""
 
-    def __init__(
-        self, tree: Tree, lock: AbstractContextManager[object], target: Target, scratch: str
-    ) -> None:
+    def __init__(self, tree: Tree, target: Target, scratch: str) -> None:
         self._tree = tree
-        self._lock = lock
         self._target = target
         self._scratch = scratch
         self.output = os.path.join(scratch, "out", target.path.rpartition("/")[2])
-        with lock:
-            self._launch = self._plan()
-            self.indexer = identify(tree, self._launch.identity)
+        self._launch = self._plan()
+        self.indexer = identify(tree, self._launch.identity)
 
     def run(self, control: Control, known_documents: Mapping[str, str]) -> Stamp:
         """Runs the indexer, twice if an input was touched meanwhile, and returns the stamp."""
@@ -63,8 +58,7 @@ class Build:
         earlier: set[str] = set()
         while True:
             run = self._execute(control)
-            with self._lock:
-                self._tree.rescan()
+            self._tree.rescan()
             digest = digest_file(self.output)
             tool, documents = self._validate(run, digest)
             recipe = self._target.recipe or (recipe_named(tool.name) if tool else None)
@@ -117,8 +111,7 @@ class Build:
         return launch._replace(writes=self._tree.absolute(target.path))
 
     def _execute(self, control: Control) -> Run:
-        with self._lock:
-            self._launch = self._plan()  # A recipe may hand the indexer a list of the files.
+        self._launch = self._plan()  # A recipe may hand the indexer a list of the files.
         run = Run(self._tree.workspace, self._target, control)
         run.execute(self._launch, self._scratch, self.output)
         written = os.path.isfile(self.output) and not os.path.islink(self.output)
@@ -143,11 +136,10 @@ class Build:
     def _look(
         self, recipe: Recipe | None, documents: Collection[str], former: Collection[str]
     ) -> _Inputs:
-        with self._lock:
-            extent = find_scope(self._tree, self._target, recipe, documents)
-            scope = scope_of(self._tree, self._target, extent)
-            digests = inputs_now(scope, documents)
-            watched = dict.fromkeys(chain(digests, former, scope.candidates()))
+        stored = find_scope(self._tree, self._target, recipe, documents)
+        scope = scope_of(self._tree, self._target, stored)
+        digests = inputs_now(scope, documents)
+        watched = dict.fromkeys(chain(digests, former, scope.candidates()))
         # Signing last means that a write since the digests were taken counts as a touch.
         signatures = self._tree.digests.settled_signatures(watched)
         return _Inputs(scope, digests, signatures)

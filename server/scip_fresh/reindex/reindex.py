@@ -42,8 +42,7 @@ def reindex(
     for target in _in_order(targets):
         try:
             if any(map(target.takes, targets)):
-                with workspace.lock:
-                    workspace.rescan()
+                workspace.rescan()
             if (
                 force
                 or store.has_leftovers(workspace.path, target.path)
@@ -77,18 +76,16 @@ def _in_order(targets: Sequence[Target]) -> Sequence[Target]:
 
 def needs_work(workspace: Workspace, target: Target) -> bool:
     """Returns whether the target was anything but fresh at the last look."""
-    with workspace.lock:
-        judge = workspace.judge_of(target)
-        if judge and judge.audit and target.has_slice:
-            workspace.work()
-        return not (judge and isinstance(judge.judge().freshness, Fresh))
+    judge = workspace.judge_of(target)
+    if judge and judge.audit and target.has_slice:
+        workspace.work()
+    return not (judge and isinstance(judge.judge().freshness, Fresh))
 
 
 def stamp(workspace: Workspace, target: Target, revision: str | None, *, force: bool) -> str:
     """Adopts an existing index and says so. Raises StampRefusedError if the audit objects."""
     tree = workspace.tree
-    with workspace.lock:
-        adoption = adopt(tree, target, revision, force=force)
+    adoption = adopt(tree, target, revision, force=force)
     with store.exclusive(tree.workspace, target.path, lambda: None) as scratch:
         store.install(tree.workspace, scratch, adoption.stamp, None)
     origin = f"commit {str(adoption.stamp.commit)[:12]}" if revision else "the files as they are"
@@ -125,17 +122,14 @@ class _Reindex:
             root = sanitise(self._target.root)
             raise UsageError(f'root "{root}" is not a folder. Correct it in the configuration.')
         with store.exclusive(tree.workspace, self._target.path, self._wait) as scratch:
-            with workspace.lock:
-                if self._index_changed():
-                    workspace.rescan()
-                if (self._waited or not self._force) and not needs_work(workspace, self._target):
-                    return
-                target = self._buildable(scratch)
-                known = workspace.stamp_folder.latest().get(target.path)
-                foreign = not workspace.stamp_folder.of_bytes(
-                    target.path, tree.digests.of(target.path)
-                )
-            build = Build(tree, workspace.lock, target, scratch)
+            if self._index_changed():
+                workspace.rescan()
+            if (self._waited or not self._force) and not needs_work(workspace, self._target):
+                return
+            target = self._buildable(scratch)
+            known = workspace.stamp_folder.latest().get(target.path)
+            foreign = not workspace.stamp_folder.of_bytes(target.path, tree.digests.of(target.path))
+            build = Build(tree, target, scratch)
             copy = kept.keep_foreign(tree.workspace, scratch, target.path) if foreign else None
             result = None if self._force else self._restore(target, build, known)
             if result is None:
@@ -188,9 +182,8 @@ class _Reindex:
                 return False
             # The ignored sources that a later build found must not be missing from this one.
             beside = (*candidate.extent.beside, *(known.extent.beside if known else ()))
-            extent = candidate.extent.model_copy(update={"beside": beside})
-            with self._workspace.lock:
-                now = Comparison(scope_of(self._tree, target, extent), Record.of(candidate))
+            stored = candidate.extent.model_copy(update={"beside": beside})
+            now = Comparison(scope_of(self._tree, target, stored), Record.of(candidate))
             return not (now.changes or now.unreadable or now.is_blind())
 
         judge = self._workspace.judge_of(target)
@@ -208,13 +201,10 @@ class _Reindex:
     def _install(self, target: Target, scratch: str, result: Stamp, built: str) -> None:
         tree = self._tree
         guard(tree.workspace, target)  # The indexer, or a checkout, may have put a link in the way.
-        with self._workspace.lock:
-            tree.digests.refresh([target.path])
-            on_disk = tree.digests.of(target.path)
-            tree.digests.refresh([stamp_path(target.path, on_disk)])
-            stamp_folder = StampFolder(
-                tree.workspace, tree.digests.of, self._workspace.stamp_folder
-            )
+        tree.digests.refresh([target.path])
+        on_disk = tree.digests.of(target.path)
+        tree.digests.refresh([stamp_path(target.path, on_disk)])
+        stamp_folder = StampFolder(tree.workspace, tree.digests.of, self._workspace.stamp_folder)
         same_bytes = on_disk == result.index_digest
         old = stamp_folder.of_bytes(target.path, on_disk)
         if same_bytes and isinstance(old, Stamp) and _says_the_same(old, result):

@@ -75,7 +75,7 @@ def make_stamp(
         commit=commit,
         indexed_at=datetime.now(UTC).replace(microsecond=0),
         adopted=indexer is None,
-        extent=scope.extent,
+        extent=scope.stored,
         inputs_digest=digest_set(chain(record.documents.items(), record.others.items())),
         sources=len(record.documents) + other_sources,
         documents=dict(record.documents),

@@ -1,26 +1,27 @@
 """The outcome of judging one index, and its place in a report."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from heapq import nsmallest
 from types import MappingProxyType
 from typing import NamedTuple
 
-from scip_fresh.inputs.history import History
+from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import PluginError, UserError
-from scip_fresh.model.findings import Changed
+from scip_fresh.model.findings import Changed, Distance
 from scip_fresh.model.names import CONFIG_FILE, DEFAULT_INDEX
 from scip_fresh.model.registry import failed
 from scip_fresh.model.report import Change, IndexDetails, IndexHealth, Report
+from scip_fresh.model.steps import Step
 from scip_fresh.model.text import sanitise
-from scip_fresh.model.verdicts import IndexFreshness, cannot_tell, lowest
+from scip_fresh.model.verdicts import Fresh, IndexFreshness, cannot_tell, lowest
 from scip_fresh.model.wording import state_of
 from scip_fresh.scip.reader import Contents
 
 
 class Judgement(NamedTuple):
-    """A verdict with all that the fronts need to explain it. Any thread may read it."""
+    """A verdict with all that the fronts need to explain it. It is plain, immutable data."""
 
     name: str
     path: str
@@ -34,8 +35,13 @@ class Judgement(NamedTuple):
     warnings: tuple[str, ...] = ()
     wide_cause: str | None = None
     """A cause that affects every source file of the index."""
-    is_source: Callable[[str], bool] = frozenset[str]().__contains__
-    history: History | None = None
+    sources: Sources = Sources()
+    committed: frozenset[str] = frozenset()
+    """The changes that commits brought."""
+    distance: Distance | None = None
+    """How HEAD stands to the indexed commit, if commits brought any."""
+    steps: tuple[Step, ...] | None = None
+    """What to do next, where that is not what the state calls for."""
     index_digest: str = ""
     contents: Contents | None = None
     """Where the documents lie, if an audit has found that out."""
@@ -43,6 +49,18 @@ class Judgement(NamedTuple):
     tool: str | None = None
     indexed_commit: str | None = None
     restorable: bool = False
+
+    def is_source(self, path: str) -> bool:
+        """Returns whether a file was among the index's sources at this moment."""
+        return self.sources.hold(path)
+
+    def next_steps(self) -> tuple[Step, ...]:
+        """Returns what the user can do about the verdict, the likeliest first."""
+        if self.steps is not None:
+            return self.steps
+        if isinstance(self.freshness, Fresh):
+            return ()
+        return ("reindex",) if self.target else ("run_tool",)
 
 
 class Snapshot(NamedTuple):
@@ -56,7 +74,7 @@ class Snapshot(NamedTuple):
     """A sentence for each warning about the workspace as a whole."""
 
     def indexes(self) -> list[tuple[Target, Judgement]]:
-        """Returns the judgements of what can be rebuilt, each with its target."""
+        """Returns the judgements of what can be re-indexed, each with its target."""
         return [(found.target, found) for found in self.judgements if found.target]
 
     def contents(self) -> list[tuple[str, Mapping[str, str]]]:
@@ -95,16 +113,21 @@ class Snapshot(NamedTuple):
             adopted=bool(found.stamp and found.stamp.adopted),
             restorable=found.restorable,
             notes=tuple(notes),
+            next_steps=found.next_steps(),
         )
 
 
 def failure_snapshot(workspace: str, error: Exception) -> Snapshot:
     """Returns the snapshot of a workspace in which nothing could be judged."""
+    steps: tuple[Step, ...] = ()
     if isinstance(error, UserError):
         identifier = "plugin_load_failed" if isinstance(error, PluginError) else "config_invalid"
         freshness, summary = cannot_tell(identifier), str(error)
+        steps = () if isinstance(error, PluginError) else ("edit_config",)
     else:
         freshness = failed("scip", error)
         summary = f"the check failed with {type(error).__name__}: {error}"
-    broken = Judgement("scip", CONFIG_FILE, freshness, summary, Target("scip", DEFAULT_INDEX))
+    broken = Judgement(
+        "scip", CONFIG_FILE, freshness, summary, Target("scip", DEFAULT_INDEX), steps=steps
+    )
     return Snapshot(workspace, (broken,), None, None, {})

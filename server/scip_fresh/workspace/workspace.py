@@ -2,13 +2,16 @@
 
 import math
 import os
-import threading
+import time
 from collections.abc import Collection
+from itertools import chain
+from typing import NamedTuple
 
 from scip_fresh.files.git import Unavailable
 from scip_fresh.files.memo import save_memo
 from scip_fresh.files.paths import parent, within
 from scip_fresh.files.tree import Tree
+from scip_fresh.files.work_trees import is_in_work_tree
 from scip_fresh.indexers.detection import is_marker
 from scip_fresh.inputs.stamp_folder import StampFolder
 from scip_fresh.inputs.target import Target
@@ -25,14 +28,22 @@ from scip_fresh.workspace.plugins import installed_checks
 from scip_fresh.workspace.snapshot import Snapshot, failure_snapshot
 
 
+class Scan(NamedTuple):
+    """What a workspace is made from."""
+
+    tree: Tree
+    stamp_folder: StampFolder
+    registry: FreshnessRegistry | None
+    """The checks to run. The default is all that are installed."""
+
+
 class Workspace:
-    """Judges every index of a workspace from one scan. Threads share it by holding `lock`."""
+    """Judges every index of a workspace from one scan. It belongs to one thread."""
 
     def __init__(
         self, tree: Tree, stamp_folder: StampFolder, registry: FreshnessRegistry | None
     ) -> None:
         self.tree = tree
-        self.lock = threading.RLock()
         self.judges: list[Judge] = []
         self.checks: list[CheckJudge] = []
         self.plan = Plan([], [], [], {})
@@ -47,26 +58,34 @@ class Workspace:
         """Returns the real, absolute path of the workspace."""
         return self.tree.workspace
 
+    def copy_scan(self) -> Scan:
+        """Returns what another thread can make its own workspace from, without a scan."""
+        return Scan(self.tree.copy(), self.stamp_folder, self._registry)
+
     def rescan(self) -> None:
         """Looks at everything again."""
         self.tree.rescan()
         self._replan()
 
-    def update(self, files: Collection[str], folders: Collection[str] = ()) -> bool:
-        """Takes in events, at a cost in step with their number. Says if that took a rescan."""
+    def update(self, files: Collection[str], folders: Collection[str] = ()) -> str | None:
+        """Takes in events, at a cost in step with their number.
+
+        Returns the path whose change called for a rescan instead, if one did.
+        """
         touched = self.tree.absorb(files, folders, self._matters)
-        if any(map(self._reshapes, touched)) or any(map(self._needs_rescan, folders)):
+        for cause in chain(filter(self._reshapes, touched), filter(self._needs_rescan, folders)):
             self.rescan()
-            return True
+            return cause or "."
         for judge in self.judges:
             unlisted = judge.scope.unlisted_candidates() if folders and judge.scope else ()
             judge.update(touched.union(unlisted))
         for check in self.checks:
             check.update(touched)
-        return False
+        return None
 
-    def work(self, deadline: float = math.inf) -> bool:
-        """Carries on the audits until the monotonic clock passes `deadline`. Says if all ended."""
+    def work(self, seconds: float = math.inf) -> bool:
+        """Carries on the audits for at most this long. Says if all have ended."""
+        deadline = time.monotonic() + seconds
         audits = [judge.audit for judge in self.judges if judge.audit]
         for audit in audits:
             audit.work(deadline)
@@ -128,14 +147,13 @@ class Workspace:
         if not (self.judges or self.checks):
             return {"index_health.no_sources_registered": ""}
         if isinstance(head := self.tree.head.commit, Unavailable):
-            ordinary = head.reason.startswith(("not a git repository", "there is no commit"))
+            # A branch with no commit yet, or a folder outside git, needs no remark.
+            ordinary = self.tree.head.branch or not is_in_work_tree(self.path)
             note = f"Git cannot tell where HEAD is: {head.reason}."
             remarks["index_health.head_unresolvable"] = "" if ordinary else note
         if self.plan.targets and self.plan.unindexed:
             projects = [f"{p.root or '.'} ({p.recipe.language})" for p in self.plan.unindexed]
-            remarks["index_health.projects_not_indexed"] = (
-                f"Not indexed: {some_of(projects, 5)}. `scip-fresh reindex FOLDER` adds one."
-            )
+            remarks["index_health.projects_not_indexed"] = f"Not indexed: {some_of(projects, 5)}."
         return remarks
 
     def _matters(self, path: str) -> bool:

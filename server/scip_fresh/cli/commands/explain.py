@@ -5,6 +5,7 @@ import os
 from argparse import Namespace
 from functools import cache, partial
 
+from scip_fresh.cli.steps import describe_steps
 from scip_fresh.files.paths import is_outside
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
@@ -29,7 +30,7 @@ def run(arguments: Namespace) -> int:
     indexes = [found for target, found in snapshot.indexes() if target.kind == "scip"]
     if all(state_of(found.freshness) in ("missing", "broken") for found in indexes):
         cause = sanitise(indexes[0].summary) if indexes else "there is no index"
-        raise UserError(f"Nothing can be explained: {cause}. Run `scip-fresh reindex`.")
+        raise UserError(f"Nothing can be explained: {cause}.", "reindex")
     jumps = Navigator().wrong_jumps(snapshot, path, content, {})
     if arguments.json:
         references = [
@@ -67,7 +68,7 @@ def _closing(snapshot: Snapshot, path: str, jumps: list[Jump]) -> list[str]:
     changed = any(path in found.changes for found in covering)
     if changed:
         lines.append("The file itself changed: references that moved or are new are not listed.")
-    return lines + (["Next: run `scip-fresh reindex`."] if jumps or changed else [])
+    return lines + (describe_steps(["reindex"]) if jumps or changed else [])
 
 
 def _lines(tree: Tree, path: str) -> list[str]:

@@ -12,7 +12,9 @@ from scip_fresh.files.work_trees import find_workspace
 from scip_fresh.host.memory import settle_in
 from scip_fresh.inputs.target import Target
 from scip_fresh.monitor.automatic import Automatic
-from scip_fresh.monitor.monitor import Monitor, Update
+from scip_fresh.monitor.log import start_logging
+from scip_fresh.monitor.messages import Update
+from scip_fresh.monitor.monitor import Monitor
 from scip_fresh.reindex.reindex import reindex
 from scip_fresh.workspace.config import load_config
 from scip_fresh.workspace.plugins import installed_checks
@@ -22,13 +24,14 @@ def run(arguments: Namespace) -> int:
     # A fault at the start ends the command. One that comes later is reported, and outlived.
     load_config(find_workspace(arguments.folder), installed_checks().registered_names())
     output = sys.stdout  # While a plugin runs, `sys.stdout` leads to stderr.
+    start_logging()
     settle_in()
     updates: SimpleQueue[Update] = SimpleQueue()
     monitor = Monitor(os.path.realpath(arguments.folder), updates.put, limit=None)
 
     def run_reindex(targets: list[Target]) -> None:
         with monitor.busy(), terminal_control(low_priority=True) as control:
-            say_failures(reindex(monitor.workspace, targets, control))
+            say_failures(reindex(monitor.copy_workspace(), targets, control))
 
     automatic = Automatic(monitor, run_reindex)
     if arguments.reindex:

@@ -1,12 +1,13 @@
 """Judges an index that nothing vouches for: it can be proved stale, never fresh."""
 
 from scip_fresh.files.tree import Tree
+from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.findings import EVIDENCE, AuditFinding
 from scip_fresh.model.registry import FreshnessRegistry
 from scip_fresh.model.wording import UNVERIFIED, describe_changes
 from scip_fresh.scip.audit.running import RunningAudit
-from scip_fresh.workspace.judges.base import Judge
+from scip_fresh.workspace.judges.base import REINDEX_OR_STAMP, Judge
 from scip_fresh.workspace.snapshot import Judgement
 
 
@@ -34,6 +35,7 @@ class BareJudge(Judge):
         )._replace(
             changes=changes,
             versions=audit.versions(),
-            is_source=audit.documents.__contains__,
+            sources=Sources(audit.documents),
+            steps=None if changes else REINDEX_OR_STAMP,
             tool=audit.index.tool.label,
         )

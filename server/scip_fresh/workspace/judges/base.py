@@ -5,17 +5,20 @@ from collections.abc import Collection, Iterable
 from scip_fresh.files.tree import Tree
 from scip_fresh.inputs.comparison import Record
 from scip_fresh.inputs.history import History
+from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.scope import Scope
-from scip_fresh.inputs.stamps import StoredScope
+from scip_fresh.inputs.stamps import Stamp, StoredScope
 from scip_fresh.inputs.target import Target, scope_of
 from scip_fresh.model.findings import EVIDENCE, Problem
 from scip_fresh.model.registry import FreshnessRegistry, Slice
+from scip_fresh.model.steps import Step
 from scip_fresh.model.verdicts import IndexFreshness
 from scip_fresh.model.wording import describe
 from scip_fresh.scip.audit.running import RunningAudit
 from scip_fresh.workspace.snapshot import Judgement
 
 COUNT_UNKNOWN = "index_health.commits_behind_count_unknown"
+REINDEX_OR_STAMP: tuple[Step, ...] = ("reindex", "stamp")
 
 
 class Judge:
@@ -24,6 +27,8 @@ class Judge:
     audit: RunningAudit | None = None
     scope: Scope | None = None
     """Where the inputs lie, for a judge that compares them."""
+    stamp: Stamp | None = None
+    """The stamp that is tied to the index's bytes, if there is one."""
     _history: History | None = None
 
     def __init__(self, tree: Tree, registry: FreshnessRegistry, target: Target) -> None:
@@ -58,7 +63,7 @@ class Judge:
         )
         summary = f"the index cannot be read: {cause}"
         return self.doubt("index_unreadable", summary)._replace(
-            wide_cause=summary, is_source=lambda path: scope.role(path) == "source"
+            wide_cause=summary, sources=Sources(roles=scope.roles)
         )
 
     def rule(self, slice_: Slice) -> IndexFreshness:

@@ -10,7 +10,7 @@ from scip_fresh.model.wording import UNVERIFIED
 from scip_fresh.scip.audit.running import RunningAudit
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.workspace.judges.bare import BareJudge
-from scip_fresh.workspace.judges.base import FixedJudge, Judge
+from scip_fresh.workspace.judges.base import REINDEX_OR_STAMP, FixedJudge, Judge
 from scip_fresh.workspace.judges.sliced import SlicedJudge
 from scip_fresh.workspace.judges.stamped import StampedJudge
 
@@ -47,7 +47,9 @@ def _choose(
         summary = f"{target.path} does not exist" if target.expected else "there is no index"
         fixed.verdict = fixed.doubt("upstream_scip_unavailable", summary)
     elif target.kind == "artifact" and digest != UNREADABLE:
-        fixed.verdict = fixed.doubt("provenance_unknown", UNVERIFIED)
+        fixed.verdict = fixed.doubt("provenance_unknown", UNVERIFIED)._replace(
+            steps=REINDEX_OR_STAMP
+        )
     elif isinstance(audit := _audit(fixed, earlier), str):
         fixed.verdict = fixed.broken(audit)
     else:

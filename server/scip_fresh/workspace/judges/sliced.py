@@ -10,6 +10,7 @@ from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.inputs.commits import files_at, record_at
 from scip_fresh.inputs.comparison import Comparison
+from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.slices import read_slice
 from scip_fresh.inputs.target import Target, pattern_scope, scope_of
 from scip_fresh.model.findings import Changed, Distance
@@ -84,8 +85,9 @@ class SlicedJudge(Judge):
             versions=(self.audit.versions() if self.audit else {})
             | (comparison.now if comparison else {}),
             wide_cause=found.wide_cause or "; ".join(wide_causes(changes)) or None,
-            is_source=lambda path: bool(self.scope and self.scope.role(path) == "source"),
-            history=history,
+            sources=Sources(roles=self.scope.roles if self.scope else None),
+            committed=history.brought(changes) if history else frozenset(),
+            distance=history.distance if history else None,
             indexed_commit=self._commit,
         )
 

@@ -9,6 +9,7 @@ from scip_fresh.files.paths import within
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Comparison, Record
+from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.stamps import Stamp, kept_entry
 from scip_fresh.inputs.target import Target, scope_of
 from scip_fresh.model.findings import EVIDENCE, Changed, StampFinding
@@ -24,6 +25,8 @@ _SOURCE_ADDED = Changed("added", "source")
 
 class StampedJudge(Judge):
     """Holds the inputs on disk against the stamp that is tied to the index's bytes."""
+
+    stamp: Stamp
 
     def __init__(
         self, tree: Tree, registry: FreshnessRegistry, target: Target, stamp: Stamp
@@ -55,9 +58,8 @@ class StampedJudge(Judge):
             for path in tooling
         }
         history = self.history_since(stamp.commit, comparison.record)
-        behind = None
-        if history and comparison.changes and history.brought_any(comparison.changes):
-            behind = history.indexed, history.distance
+        committed = history.brought(comparison.changes) if history else frozenset()
+        behind = (history.indexed, history.distance) if history and committed else None
         finding = StampFinding(
             indexed_at=stamp.indexed_at,
             expected=digest_set(tooling.items(), comparison.inputs_digest),
@@ -85,16 +87,14 @@ class StampedJudge(Judge):
             versions=dict(comparison.now),
             warnings=(COUNT_UNKNOWN,) if behind and not behind[1].commits else (),
             wide_cause="; ".join(wide_causes(changes)) or None,
-            is_source=self._is_source,
-            history=history,
+            sources=Sources(stamp.documents, comparison.scope.roles, (stamp.others, changes)),
+            committed=committed,
+            distance=behind[1] if behind else None,
             stamp=stamp,
             tool=stamp.tool,
             indexed_commit=stamp.commit,
             restorable=restorable,
         )
-
-    def _is_source(self, path: str) -> bool:
-        return self.comparison.covers(path) and self.comparison.scope.role(path) != "config"
 
     def _tooling_changes(self) -> dict[str, str]:
         """Returns the indexer's files that changed, and the configuration if the command did."""

@@ -1,0 +1,71 @@
+"""Says from a file's path alone what it is to an index: a source, configuration, or nothing."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from scip_fresh.files.paths import within
+from scip_fresh.files.patterns import Patterns
+from scip_fresh.model.names import SLICES, STATE
+from scip_fresh.model.report import Role
+
+_OUTPUTS = (f"{STATE}/", f"{SLICES}/")
+
+
+class Roles(NamedTuple):
+    """The patterns and places of one index. It is immutable, and never looks at the disk."""
+
+    output: str
+    bases: tuple[str, ...]
+    """The index's root, then the other folders that the patterns apply in."""
+    wanted: Patterns
+    config: Patterns
+    """Which of the wanted files are configuration."""
+    skipped: Patterns
+    """Trees that the recipe leaves out, unless the index has a document there."""
+    excluded: Patterns
+    named: frozenset[str]
+    """Files that count whether or not git ignores them."""
+    above: frozenset[str]
+    """The folders whose configuration the project inherits."""
+    beside: frozenset[str]
+    """The folders whose sources count although git does not list them."""
+
+    def of(self, path: str) -> Role | None:
+        """Returns the role that the patterns give a file, whether or not git ignores it."""
+        is_made = path.endswith(".scip") or path.startswith(_OUTPUTS)
+        if path == self.output or (is_made and path not in self.named):
+            return None
+        own = within(self.bases[0], path)
+        if own is not None and self.excluded.lines and self.excluded.matches(own):
+            return None
+        folder, _, name = path.rpartition("/")
+        if path in self.named:
+            wanted = self.wanted.matches(name) or (own and self.wanted.matches(own))
+            return "source" if wanted and not self.config.matches(name) else "config"
+        for base in self.bases:
+            below = within(base, path)
+            if below and self.wanted.matches(below):
+                if folder in self.beside or not self.skipped.matches(below):
+                    return "config" if self.config.matches(below) else "source"
+        if folder in self.above and self.config.matches(name) and self.wanted.matches(name):
+            return "config"
+        if folder in self.beside and self.wanted.matches(name):
+            return "config" if self.config.matches(name) else "source"
+        return None
+
+
+class Sources(NamedTuple):
+    """The source files of an index at one moment."""
+
+    documents: Collection[str] = ()
+    roles: Roles | None = None
+    """Says which other files are sources."""
+    among: tuple[Collection[str], ...] | None = None
+    """The other inputs, where they are known."""
+
+    def hold(self, path: str) -> bool:
+        """Returns whether this file is one of them."""
+        if path in self.documents:
+            return True
+        is_input = self.among is None or any(path in inputs for inputs in self.among)
+        return is_input and self.roles is not None and self.roles.of(path) == "source"
