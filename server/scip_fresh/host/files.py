@@ -14,6 +14,10 @@ STAT_SEES_EVERY_WRITE = sys.platform != "win32"
 WATCHES_WHOLE_TREES = sys.platform in ("darwin", "win32")
 """Elsewhere each folder costs a watch, so ignored trees must be left out."""
 
+OUTPUT_ENCODING = "utf-8" if sys.platform == "win32" else None
+"""Windows would encode piped output in a legacy code page. Elsewhere the locale is right."""
+
+_ACCESS_DENIED, _SHARING_VIOLATION = 5, 32
 _READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -49,6 +53,15 @@ def replace(source: str, destination: str) -> None:
         except PermissionError:
             time.sleep(0.1)
     return os.replace(source, destination)
+
+
+def is_held_open(error: OSError) -> bool:
+    """Returns whether Windows refused to rename or remove a file because a program has it open."""
+    code = getattr(error, "winerror", None)
+    # A rename over an open file is "denied", as is one over a folder or a read-only file.
+    replaced = error.filename2 or ""
+    is_writable = os.path.isfile(replaced) and os.access(replaced, os.W_OK)
+    return code == _SHARING_VIOLATION or (code == _ACCESS_DENIED and is_writable)
 
 
 def relative(path: str, root: str) -> str:

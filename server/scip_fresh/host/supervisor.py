@@ -1,21 +1,16 @@
-"""Runs one indexer, and ends its whole process tree when it exits or scip-fresh goes away.
-
-This file runs as a script, in a session of its own, so that it outlives even a `kill -9` of
-scip-fresh. It reads its job from the first line of stdin. The end of stdin is the order to stop.
-"""
+"""Starts and stops the process that supervises an indexer, which is `supervisor_script.py`."""
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
-import threading
 from contextlib import suppress
 from typing import TypedDict
 
-_SET_PARENT_DEATH_SIGNAL = 1
-_SET_CHILD_SUBREAPER = 36
+from scip_fresh.host.programs import runnable
+
+_SCRIPT = os.path.join(os.path.dirname(__file__), "supervisor_script.py")
 
 
 class Job(TypedDict):
@@ -33,9 +28,13 @@ class Job(TypedDict):
 
 
 def start(job: Job) -> "subprocess.Popen[bytes]":
-    """Starts the supervisor from scip-fresh. The indexer's output arrives on its stdout."""
+    """Starts the supervisor, on whose stdout the indexer's output arrives.
+
+    Raises BuildError if the command cannot be started safely.
+    """
+    order = json.dumps({**job, "argv": runnable(job["argv"])})
     process = subprocess.Popen(
-        [sys.executable, "-I", "-S", __file__],
+        [sys.executable, "-I", "-S", _SCRIPT],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -43,7 +42,7 @@ def start(job: Job) -> "subprocess.Popen[bytes]":
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     assert process.stdin
-    process.stdin.write(json.dumps(job).encode() + b"\n")
+    process.stdin.write(order.encode() + b"\n")
     process.stdin.flush()
     return process
 
@@ -60,70 +59,3 @@ def stop(process: "subprocess.Popen[bytes]") -> None:
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()
     process.wait()
-
-
-def _supervise(job: Job) -> int:
-    sys.path += job["import_path"]
-    import psutil
-
-    _prctl(_SET_CHILD_SUBREAPER, 1)  # A process that detaches itself stays our descendant.
-    if job["low_priority"]:
-        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
-    over, stopped = threading.Event(), threading.Event()
-    indexer = subprocess.Popen(
-        job["argv"],
-        cwd=job["cwd"],
-        env=job["env"],
-        stdin=subprocess.DEVNULL,
-        preexec_fn=_die_with_parent if sys.platform == "linux" else None,
-    )
-
-    def await_indexer() -> None:
-        indexer.wait()
-        over.set()
-
-    def await_order() -> None:
-        os.read(0, 1)
-        stopped.set()
-        over.set()
-
-    for waiter in (await_indexer, await_order):
-        threading.Thread(target=waiter, daemon=True).start()
-    over.wait()
-    code = indexer.returncode
-    for _ in range(100):
-        descendants = psutil.Process().children(recursive=True)
-        if not descendants:
-            break
-        for process in descendants:
-            with suppress(psutil.Error):
-                process.kill()
-        psutil.wait_procs(descendants, timeout=0.1)
-    for source, destination in job["renames"]:
-        with suppress(OSError):
-            os.replace(source, destination)
-    if stopped.is_set():
-        shutil.rmtree(job["scratch"], ignore_errors=True)
-        if sys.platform != "win32":
-            os.killpg(0, signal.SIGKILL)  # Without a subreaper, orphans are found only by group.
-        return 1
-    return code if code >= 0 else 128 - code
-
-
-def _die_with_parent() -> None:
-    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-
-
-def _prctl(option: int, value: int) -> None:
-    if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
-
-
-if __name__ == "__main__":
-    try:
-        sys.exit(_supervise(json.loads(sys.stdin.buffer.readline())))
-    except OSError as error:
-        print(f"The command could not be started: {error}")
-        sys.exit(127)

@@ -17,7 +17,11 @@ def path_of(uri: str) -> str | None:
         return None
     path = os.fsdecode(unquote_to_bytes(parts.path))
     if sys.platform == "win32":
-        path = f"//{parts.netloc}{path}" if parts.netloc else re.sub(r"^/(?=\w:)", "", path)
+        if parts.netloc.lower() not in ("", "localhost"):
+            path = f"//{parts.netloc}{path}"
+        elif re.match(r"/\w:", path):
+            # VS Code spells a drive in lower case, and other editors and Windows in upper case.
+            path = path[1:3].upper() + (path[3:] or "/")
     return None if "\0" in path else os.path.normpath(path)
 
 

@@ -1,0 +1,88 @@
+"""Runs one indexer, and ends its whole process tree when it exits or scip-fresh goes away.
+
+This file runs as a script, in a session of its own, so that it outlives even a `kill -9` of
+scip-fresh. It reads its job from the first line of stdin. The end of stdin is the order to stop.
+"""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from scip_fresh.host.supervisor import Job
+
+_SET_PARENT_DEATH_SIGNAL = 1
+_SET_CHILD_SUBREAPER = 36
+
+
+def _supervise(job: "Job") -> int:
+    sys.path += job["import_path"]
+    import psutil
+
+    _prctl(_SET_CHILD_SUBREAPER, 1)  # A process that detaches itself stays our descendant.
+    if job["low_priority"]:
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    over, stopped = threading.Event(), threading.Event()
+    indexer = subprocess.Popen(
+        job["argv"],
+        cwd=job["cwd"],
+        env=job["env"],
+        stdin=subprocess.DEVNULL,
+        preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+    )
+
+    def await_indexer() -> None:
+        indexer.wait()
+        over.set()
+
+    def await_order() -> None:
+        os.read(0, 1)
+        stopped.set()
+        over.set()
+
+    for waiter in (await_indexer, await_order):
+        threading.Thread(target=waiter, daemon=True).start()
+    over.wait()
+    code = indexer.returncode
+    for _ in range(100):
+        descendants = psutil.Process().children(recursive=True)
+        if not descendants:
+            break
+        for process in descendants:
+            with suppress(psutil.Error):
+                process.kill()
+        psutil.wait_procs(descendants, timeout=0.1)
+    for source, destination in job["renames"]:
+        with suppress(OSError):
+            os.replace(source, destination)
+    if stopped.is_set():
+        shutil.rmtree(job["scratch"], ignore_errors=True)
+        if sys.platform != "win32":
+            os.killpg(0, signal.SIGKILL)  # Without a subreaper, orphans are found only by group.
+        return 1
+    return code if code >= 0 else 128 - code
+
+
+def _die_with_parent() -> None:
+    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+
+def _prctl(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(_supervise(json.loads(sys.stdin.buffer.readline())))
+    except OSError as error:
+        print(f"The command could not be started: {error}")
+        sys.exit(127)
