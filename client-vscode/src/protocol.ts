@@ -9,7 +9,7 @@ export const TRUST = "scipFresh.trust";
 export interface Change {
   readonly path: string;
   readonly change: "modified" | "added" | "deleted";
-  readonly role: "source" | "config" | "indexer";
+  readonly role: "source" | "config" | "indexer" | "dependency";
 }
 
 export interface CommandArgument {
@@ -22,6 +22,12 @@ export interface CommitsBehind {
   readonly kind: "commits_behind";
   readonly n: number;
   readonly last_indexed: string;
+}
+
+export interface Coverage {
+  readonly sources: number;
+  readonly indexed: number;
+  readonly gaps: ReadonlyArray<Gap>;
 }
 
 export interface CoverageGap {
@@ -47,6 +53,13 @@ export interface Fresh {
   readonly indexed_at: string;
 }
 
+export interface Gap {
+  readonly cause: "project_failed" | "skipped" | "unsupported" | "not_built" | "dependencies_missing";
+  readonly count: number;
+  readonly paths: ReadonlyArray<string>;
+  readonly summary: string;
+}
+
 export interface IndexDetails {
   readonly state: "fresh" | "stale" | "unverified" | "missing" | "broken";
   readonly path: string;
@@ -63,6 +76,9 @@ export interface IndexDetails {
   readonly restorable: boolean;
   readonly notes: ReadonlyArray<string>;
   readonly next_steps: ReadonlyArray<"reindex" | "stamp" | "stamp_commit" | "stamp_anyway" | "forget" | "trust" | "edit_config" | "run_tool">;
+  readonly built: "full" | "updated" | "adopted" | null;
+  readonly coverage: Coverage | null;
+  readonly incomplete: boolean;
 }
 
 export interface IndexHealth {

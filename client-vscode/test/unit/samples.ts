@@ -21,6 +21,10 @@ const DETAILS: IndexDetails = {
   adopted: false,
   restorable: false,
   notes: [],
+  next_steps: [],
+  built: null,
+  coverage: null,
+  incomplete: false,
 };
 
 const HEALTH: IndexHealth = {

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
+from scip_fresh.model.coverage import Coverage
 from scip_fresh.model.steps import Step
 from scip_fresh.model.verdicts import (
     Confidence,
@@ -18,7 +19,8 @@ from scip_fresh.model.verdicts import (
 
 State = Literal["fresh", "stale", "unverified", "missing", "broken"]
 ChangeKind = Literal["modified", "added", "deleted"]
-Role = Literal["source", "config", "indexer"]
+Role = Literal["source", "config", "indexer", "dependency"]
+Built = Literal["full", "updated", "adopted"]
 IndexKind = Literal["scip", "artifact", "check"]
 
 
@@ -72,6 +74,10 @@ class IndexDetails(Frozen):
     """Whether a re-index can restore a kept index instead of running the indexer."""
     notes: tuple[str, ...] = ()
     next_steps: tuple[Step, ...] = ()
+    built: Built | None = None
+    coverage: Coverage | None = None
+    incomplete: bool = False
+    """Whether it is stale only because the indexer failed on a part. No input has changed."""
 
 
 class Report(Frozen):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
+from scip_fresh.model.coverage import Coverage
 from scip_fresh.model.errors import PluginError, UserError
 from scip_fresh.model.findings import Changed, Distance
 from scip_fresh.model.names import CONFIG_FILE, DEFAULT_INDEX
@@ -49,6 +50,8 @@ class Judgement(NamedTuple):
     tool: str | None = None
     indexed_commit: str | None = None
     restorable: bool = False
+    coverage: Coverage | None = None
+    incomplete: bool = False
 
     def is_source(self, path: str) -> bool:
         """Returns whether a file was among the index's sources at this moment."""
@@ -113,6 +116,8 @@ class Snapshot(NamedTuple):
             adopted=bool(found.stamp and found.stamp.adopted),
             restorable=found.restorable,
             notes=tuple(notes),
+            coverage=found.coverage,
+            incomplete=found.incomplete,
             next_steps=found.next_steps(),
         )
 
