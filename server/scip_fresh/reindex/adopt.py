@@ -12,7 +12,8 @@ from scip_fresh.inputs.commits import contents, files_at, record_at
 from scip_fresh.inputs.comparison import Record
 from scip_fresh.inputs.scope import Scope
 from scip_fresh.inputs.stamps import Stamp
-from scip_fresh.inputs.target import Target, find_scope, scope_of
+from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.target_scope import find_scope, scope_of
 from scip_fresh.model.errors import StampRefusedError, UsageError
 from scip_fresh.model.text import count, sanitise, some_of
 from scip_fresh.reindex.stamping import inputs_now, make_stamp, split

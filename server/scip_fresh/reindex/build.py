@@ -15,7 +15,8 @@ from scip_fresh.indexers.trace import Trace
 from scip_fresh.inputs.scope import Scope
 from scip_fresh.inputs.sources import sources_of
 from scip_fresh.inputs.stamps import Stamp
-from scip_fresh.inputs.target import Target, find_scope, scope_of
+from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.target_scope import find_scope, scope_of
 from scip_fresh.model.text import some_of
 from scip_fresh.reindex.runner import Control, Run
 from scip_fresh.reindex.stamping import identify, inputs_now, make_stamp, split

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from scip_fresh.inputs.comparison import Comparison, Record
 from scip_fresh.inputs.stamp_folder import StampFolder
 from scip_fresh.inputs.stamps import Stamp, kept_entry, stamp_path
-from scip_fresh.inputs.target import Target, recipe_of_language, scope_of
+from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.target_scope import recipe_of_language, scope_of
 from scip_fresh.model.errors import CancelledError, UsageError, UserError
 from scip_fresh.model.names import CACHE, STAMPS
 from scip_fresh.model.text import sanitise

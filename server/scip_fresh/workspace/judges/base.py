@@ -8,7 +8,8 @@ from scip_fresh.inputs.history import History
 from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.scope import Scope
 from scip_fresh.inputs.stamps import Stamp, StoredScope
-from scip_fresh.inputs.target import Target, scope_of
+from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.target_scope import scope_of
 from scip_fresh.model.findings import EVIDENCE, Problem
 from scip_fresh.model.registry import FreshnessRegistry, Slice
 from scip_fresh.model.steps import Step

@@ -12,7 +12,8 @@ from scip_fresh.inputs.commits import files_at, record_at
 from scip_fresh.inputs.comparison import Comparison
 from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.slices import read_slice
-from scip_fresh.inputs.target import Target, pattern_scope, scope_of
+from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.target_scope import pattern_scope, scope_of
 from scip_fresh.model.findings import Changed, Distance
 from scip_fresh.model.names import SCIP_SLICE
 from scip_fresh.model.registry import FreshnessRegistry

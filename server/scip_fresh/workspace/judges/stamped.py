@@ -11,7 +11,8 @@ from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Comparison, Record
 from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.stamps import Stamp, kept_entry
-from scip_fresh.inputs.target import Target, scope_of
+from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.target_scope import scope_of
 from scip_fresh.model.findings import EVIDENCE, Changed, StampFinding
 from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.registry import FreshnessRegistry
