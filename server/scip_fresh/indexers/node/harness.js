@@ -82,6 +82,9 @@ function stayWarm() {
     return { gaps, trace: drain(), memory: process.memoryUsage.rss() };
   }
 
+  // An ordinary exit would wait for the thread that is reading the input.
+  process.on("exit", () => process.kill(process.pid, "SIGKILL"));
+  process.on("uncaughtExceptionMonitor", (error) => fs.writeSync(2, `${error.stack ?? ""}\n`));
   const { Worker } = require("node:worker_threads");
   const input = new Worker(path.join(__dirname, "input.js"), { env: {}, execArgv: [] });
   input.on("message", (/** @type {string} */ line) => {

@@ -5,14 +5,43 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypedDict
 
 from scip_fresh.indexers.job import Job, Launch
+from scip_fresh.model.coverage import Cause
 from scip_fresh.model.text import sanitise
 
 ORDER_FILE = "order.json"
 GAPS_FILE = "gaps.json"
 
 _FOLDER = Path(__file__).parent
+
+
+class AdapterJob(TypedDict):
+    """The `Job` of `protocol.d.ts`."""
+
+    indexer: str
+    root: str
+    sources: list[str]
+    settings: Mapping[str, object]
+
+
+class Order(TypedDict):
+    """What the harness is told to do."""
+
+    adapter: str
+    maker: str
+    job: AdapterJob
+    output: str
+    gaps: str
+
+
+class RawGap(TypedDict):
+    """The `Gap` of `protocol.d.ts`."""
+
+    cause: Cause
+    paths: list[str]
+    summary: str
 
 
 def through_adapter(
@@ -40,7 +69,7 @@ def through_adapter(
         reason = f"Updates need {recipe.name} {tested_version}, and {found}, so it runs in full."
         return stock._replace(notices=(*stock.notices, reason))
     order_file = os.path.join(job.scratch, ORDER_FILE)
-    order = {
+    order: Order = {
         "adapter": str(adapter),
         "maker": _maker(adapter, version),
         "job": {
@@ -57,6 +86,14 @@ def through_adapter(
         scratch_files={**stock.scratch_files, order_file: json.dumps(order)},
         fallback=stock,
     )
+
+
+def order_of(launch: Launch) -> Order | None:
+    """Returns what a launch tells the harness, or None if it runs no adapter."""
+    if os.path.basename(launch.argv[-1]) != ORDER_FILE or not launch.fallback:
+        return None
+    order: Order = json.loads(launch.scratch_files[launch.argv[-1]])
+    return order
 
 
 def _installed(job: Job) -> tuple[str, str]:

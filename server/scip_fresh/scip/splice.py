@@ -1,0 +1,84 @@
+"""Writes a new index from an old one and some new documents, without decoding any document."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import IO, NamedTuple
+
+from scip_fresh.scip.wire import CUT_OFF, UnreadableIndexError, Wire
+
+_METADATA, _DOCUMENT, _EXTERNAL_SYMBOL = 1, 2, 3
+_NAME = 1
+"""The field that holds a document's path, and a symbol's name."""
+_CHUNK = 1 << 20
+
+
+class Piece(NamedTuple):
+    """One whole field of an index, with its tag and its length."""
+
+    wire: Wire
+    start: int
+    end: int
+
+    def read(self) -> bytes:
+        """Returns the field, which is an encoded index in its own right."""
+        return self.wire.read(self.start, self.end)
+
+
+class Pieces:
+    """The top-level fields of an encoded index, by name. They are read when they are needed."""
+
+    def __init__(self, wire: Wire) -> None:
+        self.metadata: list[Piece] = []
+        self.documents: dict[str, Piece] = {}
+        self.externals: dict[bytes, Piece] = {}
+        end = 0
+        while end < wire.size:
+            start = end
+            number, body, end = wire.field(start)
+            if end > wire.size:
+                raise UnreadableIndexError(CUT_OFF)
+            piece = Piece(wire, start, end)
+            if number == _METADATA:
+                self.metadata.append(piece)
+            elif number == _DOCUMENT:
+                path = wire.read(*wire.find(_NAME, body, end)).decode(errors="surrogateescape")
+                if self.documents.setdefault(path.replace("\\", "/"), piece) is not piece:
+                    raise UnreadableIndexError("it has two documents for one file")
+            elif number == _EXTERNAL_SYMBOL:
+                self.externals[wire.read(*wire.find(_NAME, body, end))] = piece
+
+
+def splice(
+    output: IO[bytes],
+    old: Pieces,
+    new: Iterable[Pieces],
+    order: Iterable[str],
+    is_used: Callable[[bytes], bool],
+) -> None:
+    """Writes the documents named in `order`, and then the external symbols that are still used.
+
+    What `new` holds takes the place of what `old` holds under the same name.
+    """
+    documents, externals = dict(old.documents), dict(old.externals)
+    for pieces in new:
+        documents |= pieces.documents
+        externals |= pieces.externals
+    chosen = [*old.metadata, *(documents[path] for path in order), *_sorted(externals, is_used)]
+    for wire, start, end in _joined(chosen):
+        for position in range(start, end, _CHUNK):
+            output.write(wire.read(position, min(position + _CHUNK, end)))
+
+
+def _sorted(externals: Mapping[bytes, Piece], is_used: Callable[[bytes], bool]) -> list[Piece]:
+    return [externals[name] for name in sorted(externals) if is_used(name)]
+
+
+def _joined(pieces: list[Piece]) -> Iterator[Piece]:
+    """Joins neighbours, so that the untouched part of an index is copied in long runs."""
+    run = pieces[0]
+    for piece in pieces[1:]:
+        if piece.wire is run.wire and piece.start == run.end:
+            run = run._replace(end=piece.end)
+        else:
+            yield run
+            run = piece
+    yield run
