@@ -1,4 +1,4 @@
-"""Prints the server's protocol as TypeScript, or with `--settings` the schema of its settings."""
+"""Prints the server's protocol as TypeScript, or the schema of `--settings` or `--config`."""
 
 import json
 import sys
@@ -7,6 +7,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from scip_fresh.lsp import protocol
+from scip_fresh.workspace.config_keys import json_schema
 
 Schema = dict[str, Any]
 
@@ -66,5 +67,10 @@ def _type(schema: Schema) -> str:
 
 
 if __name__ == "__main__":
-    wants_settings = sys.argv[1:] == ["--settings"]
-    print(json.dumps(protocol.Settings.model_json_schema()) if wants_settings else typescript())
+    match sys.argv[1:]:
+        case ["--settings"]:
+            print(json.dumps(protocol.Settings.model_json_schema()))
+        case ["--config"]:
+            print(json.dumps(json_schema(), indent=2))
+        case _:
+            print(typescript())

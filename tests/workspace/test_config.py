@@ -1,8 +1,12 @@
 """`scip-fresh.toml`."""
 
+import json
+
 import pytest
 
-from tests.support.repos import Repo
+from scip_fresh.workspace.config import ConfigError, parse_config
+from scip_fresh.workspace.config_keys import json_schema
+from tests.support.repos import TESTS, Repo
 
 
 @pytest.mark.parametrize(
@@ -32,6 +36,39 @@ def test_an_error_names_the_key_and_the_fix(tmp_path, text, words):
     Repo(tmp_path).write("scip-fresh.toml", text)
     error = Repo(tmp_path).run("check", code=2).stderr
     assert all(word in error for word in ["scip-fresh.toml", *words]), error
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# comand = 1\n[[index]]\ncomand = [] # here",
+        '[[index]]\ntimeout = 1\n[[ index ]]\npath = "b.scip"\n"timeout" = 0 # here',
+        '[[index]]\nname = "a"\nroot = "../up" # here',
+        '[[index]]\nname = "a"\npath = "a.py" # here',
+        '[[index]]\nname = "a"\n[[index]] # here\nname = "b"',
+        '[[index]]\nname = "a"\n[[indexes]] # here',
+        'index = [\n{ name = "a" },\n{ nmae = "b" }, # here\n]',
+        '\nrequire = ["semgrap"] # here',
+        "[[index]]\nname = scip # here\ntimeout = 1",
+        '[[index]]\ninputs = ["a" # here\n\n',
+    ],
+)
+def test_an_error_knows_its_line(tmp_path, text, line_end):
+    with pytest.raises(ConfigError) as raised:
+        parse_config(str(tmp_path), text.replace("\n", line_end), ["scip", "semgrep"])
+    assert text.split("\n")[raised.value.line].endswith("# here")
+
+
+def test_a_backslash_between_folders_is_a_slash(tmp_path):
+    text = "[[index]]\n" + r"inputs = ['.\pkg\sub\*.py', '\#a', 'b\[1\].py']"
+    [target] = parse_config(str(tmp_path), text, []).targets
+    assert target.inputs == ("/pkg/sub/*.py", r"\#a", r"b\[1\].py")
+
+
+def test_the_published_schema_is_the_parsers():
+    published = TESTS.parent / "client-vscode/assets/scip-fresh.schema.json"
+    assert json.loads(published.read_text()) == json_schema(), "Run `npm run protocol`."
 
 
 def test_crlf_and_a_byte_order_mark_read_the_same(rig):

@@ -1,8 +1,10 @@
 """Reads `scip-fresh.toml`. Each error names the key and the fix."""
 
 import os
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, NamedTuple
 
 from scip_fresh.files.paths import join
@@ -13,7 +15,9 @@ from scip_fresh.inputs.target import DEFAULT_TIMEOUT, Target
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE, DEFAULT_INDEX
 from scip_fresh.model.text import sanitise
-from scip_fresh.workspace.guard import guard
+from scip_fresh.workspace.config_keys import INDEX_KEYS, TOP_KEYS, Key
+from scip_fresh.workspace.config_lines import line_of_key, line_of_syntax_error
+from scip_fresh.workspace.guard import guard, inside
 
 MAX_CONFIG_BYTES = 1 << 20
 MAX_COMMAND_LENGTH = 8000
@@ -26,44 +30,23 @@ class Config(NamedTuple):
     targets: tuple[Target, ...] = ()
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and value != "" and "\0" not in value
+class ConfigError(UsageError):
+    """The configuration is wrong."""
+
+    def __init__(self, problem: str, line: int = 0) -> None:
+        """`line` counts from 0."""
+        super().__init__(f"{CONFIG_FILE}: {problem}")
+        self.problem = problem
+        self.line = line
 
 
-def _is_texts(value: object) -> bool:
-    return isinstance(value, list) and all(map(_is_text, value))
+class _KeyError(UsageError):
+    """A fault in one key or, with no key, in a whole table."""
 
-
-def _is_command(value: object) -> bool:
-    if not (isinstance(value, list) and value and _is_text(value[0])):
-        return False
-    return _is_texts([part for part in value if part != ""])
-
-
-def _is_seconds(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and value > 0
-
-
-def _is_tables(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
-
-
-_Schema = dict[str, tuple[Callable[[object], bool], str]]
-_TOP: _Schema = {
-    "require": (_is_texts, 'a list of check names, such as require = ["semgrep"]'),
-    "index": (_is_tables, "a list of tables: start each with [[index]], in double brackets"),
-}
-_INDEX: _Schema = {
-    "name": (_is_text, 'a text, such as name = "scip"'),
-    "path": (_is_text, 'a path, such as path = "index.scip"'),
-    "root": (_is_text, 'a folder, such as root = "."'),
-    "indexer": (_is_text, 'the name of a recipe, such as indexer = "scip-typescript"'),
-    "command": (_is_command, 'a list with no shell syntax, such as ["make", "OUT={output}"]'),
-    "inputs": (lambda v: _is_texts(v) and v != [], 'a list of patterns, such as inputs = ["*.ts"]'),
-    "exclude": (_is_texts, 'a list of patterns, such as exclude = ["fixtures/"]'),
-    "timeout": (_is_seconds, "a number of seconds above 0, such as timeout = 1800"),
-    "kind": (lambda value: value in ("scip", "artifact"), '"scip" or "artifact"'),
-}
+    def __init__(self, key: str | None, problem: object, index_number: int | None = None) -> None:
+        super().__init__(str(problem))
+        self.key = key
+        self.index_number = index_number
 
 
 def load_config(workspace: str, checks: Collection[str]) -> Config:
@@ -71,22 +54,29 @@ def load_config(workspace: str, checks: Collection[str]) -> Config:
     path = os.path.join(workspace, CONFIG_FILE)
     if not os.path.lexists(path):
         return Config()
+    try:
+        text = read_file(path, MAX_CONFIG_BYTES).decode("utf-8-sig")
+    except OSError as error:
+        cause = error.strerror or "not a file"
+        raise ConfigError(f"it cannot be read ({cause}). Repair or delete it.") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start)
+        raise ConfigError("it is not UTF-8. Save it as UTF-8.", line) from error
+    return parse_config(workspace, text, checks)
+
+
+def parse_config(workspace: str, text: str, checks: Collection[str]) -> Config:
+    """Returns the configuration that a text gives. Raises ConfigError."""
     # With no configuration, a check is spared the 5 ms that the TOML parser takes to load.
     from scip_fresh.files.manifests import load_toml
 
     try:
-        return _parse(
-            workspace, load_toml(read_file(path, MAX_CONFIG_BYTES).decode("utf-8-sig")), checks
-        )
-    except UsageError as error:
-        problem = str(error)
-    except OSError as error:
-        problem = f"it cannot be read ({error.strerror or 'not a file'}). Repair or delete it."
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8. Save it as UTF-8."
+        return _parse(workspace, load_toml(text), checks)
+    except _KeyError as error:
+        raise ConfigError(str(error), line_of_key(text, error.key, error.index_number)) from error
     except (ValueError, RecursionError) as error:
         problem = f"it is not valid TOML: {sanitise(str(error))}. Correct that line."
-    raise UsageError(f"{CONFIG_FILE}: {problem}")
+        raise ConfigError(problem, line_of_syntax_error(text, str(error))) from error
 
 
 def unknown(what: str, name: str, choices: Collection[str]) -> UsageError:
@@ -98,53 +88,60 @@ def unknown(what: str, name: str, choices: Collection[str]) -> UsageError:
 
 
 def _parse(workspace: str, document: dict[str, Any], checks: Collection[str]) -> Config:
-    for key in document.keys() & _INDEX.keys():
-        raise UsageError(f'"{key}" describes one index. Put it under an [[index]] line.')
-    _validate(document, _TOP)
+    for key in document.keys() & INDEX_KEYS.keys():
+        raise _KeyError(key, f'"{key}" describes one index. Put it under an [[index]] line.')
+    _validate(document, TOP_KEYS)
     for name in document.get("require", ()):
         if name not in checks:
-            raise unknown("check in require:", name, checks)
+            raise _KeyError("require", unknown("check in require:", name, checks))
     targets: dict[str, Target] = {}
     names = set(checks) - {"scip"}
     for number, table in enumerate(document.get("index", ()), 1):
         try:
             target = _target(workspace, table)
             if target.path in targets:
-                raise UsageError(
-                    f'path "{sanitise(target.path)}" is used twice. Give each its own.'
+                raise _KeyError(
+                    "path", f'path "{sanitise(target.path)}" is used twice. Give each its own.'
                 )
             if target.name in names:
-                raise UsageError(f'name "{sanitise(target.name)}" is taken. Choose another.')
+                raise _KeyError("name", f'name "{sanitise(target.name)}" is taken. Choose another.')
         except UsageError as error:
-            raise UsageError(f"[[index]] number {number}: {error}") from error
+            key = error.key if isinstance(error, _KeyError) else None
+            raise _KeyError(key, f"[[index]] number {number}: {error}", number) from error
         targets[target.path] = target
         names |= {target.name} - {""}
     return Config(tuple(document.get("require", ())), tuple(targets.values()))
 
 
-def _validate(table: dict[str, Any], schema: _Schema) -> None:
+def _validate(table: dict[str, Any], keys: Mapping[str, Key]) -> None:
     for key, value in table.items():
-        if key not in schema:
-            raise unknown("key", key, schema)
-        accepts, expected = schema[key]
-        if not accepts(value):
-            raise UsageError(f'"{key}" must be {expected}.')
+        if key not in keys:
+            raise _KeyError(key, unknown("key", key, keys))
+        if not keys[key].kind.accepts(value):
+            raise _KeyError(key, f'"{key}" must be {keys[key].expected}.')
 
 
 def _target(workspace: str, table: dict[str, Any]) -> Target:
     if "require" in table:
-        raise UsageError('"require" is not about one index. Move it above the first [[index]].')
-    _validate(table, _INDEX)
+        raise _KeyError(
+            "require", '"require" is not about one index. Move it above the first [[index]].'
+        )
+    _validate(table, INDEX_KEYS)
     recipe = recipe_named(table["indexer"]) if "indexer" in table else None
     if "indexer" in table and not recipe:
-        raise unknown("indexer", table["indexer"], [known.name for known in RECIPES])
+        known = [each.name for each in RECIPES]
+        raise _KeyError("indexer", unknown("indexer", table["indexer"], known))
     if table.get("kind") == "artifact":
         for key in {"path", "inputs"} - table.keys():
-            raise UsageError(f'an artifact needs "{key}": {_INDEX[key][1]}.')
+            raise _KeyError("kind", f'an artifact needs "{key}": {INDEX_KEYS[key].expected}.')
         if recipe:
-            raise UsageError('"indexer" builds a SCIP index. Give an artifact a "command".')
+            raise _KeyError(
+                "indexer", '"indexer" builds a SCIP index. Give an artifact a "command".'
+            )
     if len("".join(table.get("command", ()))) > MAX_COMMAND_LENGTH:
-        raise UsageError(f'"command" is over {MAX_COMMAND_LENGTH} characters. Put it in a script.')
+        raise _KeyError(
+            "command", f'"command" is over {MAX_COMMAND_LENGTH} characters. Put it in a script.'
+        )
     root = join("", table.get("root", ".").replace("\\", "/"))
     target = Target(
         name=table.get("name", ""),
@@ -158,21 +155,30 @@ def _target(workspace: str, table: dict[str, Any]) -> Target:
         timeout=min(table.get("timeout", DEFAULT_TIMEOUT), 1e9),
         configured=True,
     )
-    guard(workspace, target)
+    for key, check in (
+        ("root", partial(inside, workspace, root, "root")),
+        ("path", partial(guard, workspace, target)),
+    ):
+        try:
+            check()
+        except UsageError as error:
+            raise _KeyError(key, error) from error
     return target
 
 
 def _patterns(table: dict[str, Any], key: str) -> tuple[str, ...]:
-    # In gitignore syntax these two spellings would silently match nothing.
-    lines = tuple(line[1:] if line.startswith("./") else line for line in table.get(key, ()))
+    # In gitignore syntax a leading `./`, or a backslash between folders, would match nothing.
+    slashed = (re.sub(r"\\(?![][#! ])", "/", line) for line in table.get(key, ()))
+    lines = tuple(line[1:] if line.startswith("./") else line for line in slashed)
     for line in lines:
         if ".." in line.lstrip("!").split("/"):
-            raise UsageError(
+            raise _KeyError(
+                key,
                 f'"{key}" pattern "{sanitise(line)}" leaves root. '
-                "Set root to a folder that holds all the inputs."
+                "Set root to a folder that holds all the inputs.",
             )
     try:
         Patterns(lines)
     except ValueError as error:
-        raise UsageError(f'"{key}": {sanitise(str(error))}. Use gitignore syntax.') from error
+        raise _KeyError(key, f'"{key}": {sanitise(str(error))}. Use gitignore syntax.') from error
     return lines
