@@ -106,8 +106,8 @@ def _parse(workspace: str, document: dict[str, Any], checks: Collection[str]) ->
             if target.name in names:
                 raise _KeyError("name", f'name "{sanitise(target.name)}" is taken. Choose another.')
         except UsageError as error:
-            key = error.key if isinstance(error, _KeyError) else None
-            raise _KeyError(key, f"[[index]] number {number}: {error}", number) from error
+            faulty = error.key if isinstance(error, _KeyError) else None
+            raise _KeyError(faulty, f"[[index]] number {number}: {error}", number) from error
         targets[target.path] = target
         names |= {target.name} - {""}
     return Config(tuple(document.get("require", ())), tuple(targets.values()))
