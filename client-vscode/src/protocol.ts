@@ -79,6 +79,12 @@ export interface IndexDetails {
   readonly built: "full" | "updated" | "adopted" | null;
   readonly coverage: Coverage | null;
   readonly incomplete: boolean;
+  readonly root: string;
+  readonly language: string | null;
+  readonly counts: boolean;
+  readonly last_failure: LastFailure | null;
+  readonly running: boolean;
+  readonly unindexed_projects: ReadonlyArray<UnindexedProject>;
 }
 
 export interface IndexHealth {
@@ -91,6 +97,11 @@ export interface IndexHealth {
 export interface IndexerError {
   readonly kind: "indexer_error";
   readonly message: string;
+}
+
+export interface LastFailure {
+  readonly summary: string;
+  readonly log: string | null;
 }
 
 export interface Report {
@@ -118,4 +129,11 @@ export interface Status {
   readonly revision: number;
   readonly busy: boolean;
   readonly report: Report;
+}
+
+export interface UnindexedProject {
+  readonly root: string;
+  readonly language: string;
+  readonly last_failure: LastFailure | null;
+  readonly running: boolean;
 }

@@ -32,6 +32,23 @@ class Change(Frozen):
     role: Role
 
 
+class LastFailure(Frozen):
+    """Why the last re-index failed. `summary` leads with the cause, and with the fix if known."""
+
+    summary: str
+    log: str | None
+    """The workspace path of the indexer's output, unless it failed before the indexer ran."""
+
+
+class UnindexedProject(Frozen):
+    """A project that has no index. `root` is exact, and "" for the workspace's top."""
+
+    root: str
+    language: str
+    last_failure: LastFailure | None = None
+    running: bool = False
+
+
 class IndexHealth(Frozen):
     """The verdict on one index."""
 
@@ -78,6 +95,16 @@ class IndexDetails(Frozen):
     coverage: Coverage | None = None
     incomplete: bool = False
     """Whether it is stale only because the indexer failed on a part. No input has changed."""
+    root: str = ""
+    """The folder that the index is built in, or "" for the workspace's top."""
+    language: str | None = None
+    counts: bool = True
+    """False for someone else's `*.scip` file beside an index of ours. It is only listed."""
+    last_failure: LastFailure | None = None
+    running: bool = False
+    """Whether any process is re-indexing it."""
+    unindexed_projects: tuple[UnindexedProject, ...] = ()
+    """Like `notes`, these are about the whole workspace, and on the first entry only."""
 
 
 class Report(Frozen):
@@ -89,8 +116,12 @@ class Report(Frozen):
     warnings: tuple[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*$")], ...]
 
     def exit_code(self, names: Iterable[str] | None = None) -> int:
-        """Returns 0 if the named indexes (default: all) are fresh, 3 if any is in doubt, else 1."""
-        chosen = self.index_health if names is None else names
+        """Returns 0 if the named indexes are fresh, 3 if any is in doubt, else 1.
+
+        The default is every index that counts.
+        """
+        counting = (name for name, details in self.details.items() if details.counts)
+        chosen = counting if names is None else names
         verdicts = [self.index_health[name].freshness for name in chosen]
         if any(error_of(verdict) is not None for verdict in verdicts):
             return 3

@@ -70,7 +70,8 @@ def targets_for(projects: Iterable[Project], existing: list[Target]) -> list[Tar
             path = join(project.root, f"index.{project.recipe.language}.scip")
         taken.add(path)
         added.append(Target("", path, project.root, recipe=project.recipe))
-    return [target for target in named(existing + added) if target.path in {a.path for a in added}]
+    new = {target.path for target in added}
+    return [target for target in named(existing + added) if target.path in new]
 
 
 def named(targets: list[Target]) -> list[Target]:

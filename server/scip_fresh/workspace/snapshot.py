@@ -1,6 +1,6 @@
 """The outcome of judging one index, and its place in a report."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from heapq import nsmallest
 from types import MappingProxyType
 from typing import NamedTuple
@@ -13,7 +13,14 @@ from scip_fresh.model.errors import PluginError, UserError
 from scip_fresh.model.findings import Changed, Distance
 from scip_fresh.model.names import CONFIG_FILE, DEFAULT_INDEX
 from scip_fresh.model.registry import failed
-from scip_fresh.model.report import Change, IndexDetails, IndexHealth, Report
+from scip_fresh.model.report import (
+    Change,
+    IndexDetails,
+    IndexHealth,
+    LastFailure,
+    Report,
+    UnindexedProject,
+)
 from scip_fresh.model.steps import Step
 from scip_fresh.model.text import sanitise
 from scip_fresh.model.verdicts import Fresh, IndexFreshness, cannot_tell, lowest
@@ -52,6 +59,13 @@ class Judgement(NamedTuple):
     restorable: bool = False
     coverage: Coverage | None = None
     incomplete: bool = False
+    last_failure: LastFailure | None = None
+    running: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """Returns whether the verdict sways the exit code and the status."""
+        return self.target.counts if self.target else True
 
     def is_source(self, path: str) -> bool:
         """Returns whether a file was among the index's sources at this moment."""
@@ -59,9 +73,9 @@ class Judgement(NamedTuple):
 
     def next_steps(self) -> tuple[Step, ...]:
         """Returns what the user can do about the verdict, the likeliest first."""
-        if self.steps is not None:
+        if self.steps is not None and self.counts:
             return self.steps
-        if isinstance(self.freshness, Fresh):
+        if isinstance(self.freshness, Fresh) or not self.counts:
             return ()
         return ("reindex",) if self.target else ("run_tool",)
 
@@ -75,10 +89,11 @@ class Snapshot(NamedTuple):
     branch: str | None
     remarks: Mapping[str, str]
     """A sentence for each warning about the workspace as a whole."""
+    unindexed: tuple[UnindexedProject, ...] = ()
 
     def indexes(self) -> list[tuple[Target, Judgement]]:
-        """Returns the judgements of what can be re-indexed, each with its target."""
-        return [(found.target, found) for found in self.judgements if found.target]
+        """Returns the judgements of the indexes that count, each with its target."""
+        return [(found.target, found) for found in self.judgements if found.target and found.counts]
 
     def contents(self) -> list[tuple[str, Mapping[str, str]]]:
         """Returns what differs between two snapshots whose reports may read the same."""
@@ -88,18 +103,19 @@ class Snapshot(NamedTuple):
         """Returns the report, listing at most `limit` changes for each index."""
         health = {j.name: IndexHealth.of(j.freshness, self.commit) for j in self.judgements}
         warnings = {warning for found in self.judgements for warning in found.warnings}
-        notes = [sanitise(text, 1000) for text in self.remarks.values() if text]
         return Report(
             index_health=health,
             details={
-                found.name: self._details(found, limit, () if number else notes)
+                found.name: self._details(found, limit, is_first=not number)
                 for number, found in enumerate(self.judgements)
             },
-            confidence=lowest(entry.confidence for entry in health.values()),
+            confidence=lowest(health[j.name].confidence for j in self.judgements if j.counts),
             warnings=tuple(sorted(warnings.union(self.remarks))),
         )
 
-    def _details(self, found: Judgement, limit: int | None, notes: Iterable[str]) -> IndexDetails:
+    def _details(self, found: Judgement, limit: int | None, *, is_first: bool) -> IndexDetails:
+        target = found.target
+        notes = [sanitise(text, 1000) for text in self.remarks.values() if text and is_first]
         paths = sorted(found.changes) if limit is None else nsmallest(limit, found.changes)
         return IndexDetails(
             state=state_of(found.freshness),
@@ -107,8 +123,8 @@ class Snapshot(NamedTuple):
             summary=sanitise(found.summary, 1000),
             changed=len(found.changes),
             changes=tuple(Change(path=path, **found.changes[path]._asdict()) for path in paths),
-            kind=found.target.kind if found.target else "check",
-            expected=found.target.expected if found.target else True,
+            kind=target.kind if target else "check",
+            expected=target.expected if target else True,
             branch=self.branch and sanitise(self.branch, 200),
             indexed_commit=found.indexed_commit,
             indexed_at=found.stamp.indexed_at.isoformat() if found.stamp else None,
@@ -119,6 +135,12 @@ class Snapshot(NamedTuple):
             coverage=found.coverage,
             incomplete=found.incomplete,
             next_steps=found.next_steps(),
+            root=target.root if target else "",
+            language=target.recipe.language if target and target.recipe else None,
+            counts=found.counts,
+            last_failure=found.last_failure,
+            running=found.running,
+            unindexed_projects=self.unindexed if is_first else (),
         )
 
 
