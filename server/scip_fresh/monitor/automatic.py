@@ -5,34 +5,26 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 from scip_fresh.files.git import Git
 from scip_fresh.inputs.target import Target
-from scip_fresh.model.verdicts import CommitsBehind, Fresh, Stale
+from scip_fresh.model.verdicts import CommitsBehind, Stale
 from scip_fresh.model.wording import state_of
 from scip_fresh.monitor.messages import Update
 from scip_fresh.monitor.monitor import Monitor
+from scip_fresh.monitor.retries import Retries
 from scip_fresh.reindex.trust import approvals
+from scip_fresh.workspace.snapshot import Judgement
 
-Mode = Literal["off", "onHeadChange", "onIdle"]
+Mode = Literal["off", "onHeadChange", "onIdle", "onSave"]
 NOT_APPROVED = "index_health.automatic_not_approved"
 
-_HEAD_QUIET = 1.0
+_QUIET = {"onHeadChange": 1.0, "onSave": 0.05}
 _RETRY_PERIOD = 1.0
-_FIRST_BACKOFF = 30.0
-_LONGEST_BACKOFF = 1800.0
+_WAIT_AFTER_A_FAULT = 30.0
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass
-class _Pause:
-    """How long an index waits after a run that did not make it fresh."""
-
-    length: float = 0.0
-    end: float = 0.0
 
 
 class Automatic:
@@ -47,42 +39,57 @@ class Automatic:
         self._latest: Update | None = None
         self._changed_at = 0.0
         self._head_moved = False
+        self._suspended = False
         self._owed: set[str] = set()
         """The indexes that were stale when HEAD last moved, and have been since."""
-        self._backoffs: dict[str, _Pause] = {}
+        self._retries: dict[str, Retries] = {}
         self._running = True
         threading.Thread(target=self._run, name="automatic", daemon=True).start()
 
     def configure(self, mode: Mode, delay: float) -> None:
-        """Sets when to re-index. `delay` is the quiet spell, in seconds."""
+        """Sets when to re-index. `delay` is the quiet spell of `onIdle`, in seconds."""
         self._mode, self._delay = mode, delay
         self._wake.set()
 
     def observe(self, update: Update) -> None:
         """Takes in the monitor's news."""
-        if self._latest:
-            self._head_moved |= update.snapshot.commit != self._latest.snapshot.commit
+        last, stale = self._latest, _stale(update)
+        if last:
+            self._head_moved |= update.snapshot.commit != last.snapshot.commit
         else:
             verdicts = [found.freshness for found in update.snapshot.judgements]
             reasons = [verdict.reason for verdict in verdicts if isinstance(verdict, Stale)]
             self._head_moved = any(isinstance(reason, CommitsBehind) for reason in reasons)
-        self._latest, self._changed_at = update, time.monotonic()
-        for target, found in update.snapshot.indexes():
-            if isinstance(found.freshness, Fresh):
-                self._backoffs.pop(target.path, None)
-                self._owed.discard(target.path)
+        self._owed.intersection_update(stale)
+        for path in self._retries.keys() - stale.keys():
+            self._retries.pop(path, None)
+        if not last or _edits(update) != _edits(last):
+            self._changed_at, self._suspended = time.monotonic(), False
+            if last and not (update.busy or last.busy):
+                self._saw_user()
+        self._latest = update
         if self._mode != "off":
             self._wake.set()
 
     def postpone(self) -> None:
-        """Starts the quiet spell of `onIdle` again."""
+        """Notes that the user is typing, which starts the quiet spell of `onIdle` again."""
+        self._saw_user()
         if self._mode == "onIdle":
             self._changed_at = time.monotonic()
+
+    def suspend(self) -> None:
+        """Starts no run until something changes again. A cancelled run is no failure."""
+        self._suspended = True
+        self._retries.clear()
 
     def stop(self) -> None:
         """Starts no further run."""
         self._running = False
         self._wake.set()
+
+    def _saw_user(self) -> None:
+        for retries in list(self._retries.values()):
+            retries.saw_user()
 
     def _run(self) -> None:
         wait = math.inf
@@ -95,48 +102,61 @@ class Automatic:
                 wait = self._consider()
             except Exception:
                 _log.exception("An automatic re-index failed.")
-                wait = _FIRST_BACKOFF
+                wait = _WAIT_AFTER_A_FAULT
 
     def _consider(self) -> float:
         """Runs what is due, and returns how long to wait before looking again."""
         update, now = self._latest, time.monotonic()
-        if self._mode == "off" or not update or update.busy:
-            if self._mode == "off":
-                self._monitor.remark(NOT_APPROVED, None)
+        if self._mode == "off":
+            self._monitor.remark(NOT_APPROVED, None)
+        if self._mode == "off" or not update or update.busy or self._suspended:
             return math.inf
-        quiet = self._delay if self._mode == "onIdle" else _HEAD_QUIET
-        if now < self._changed_at + quiet:
-            return self._changed_at + quiet - now
+        quiet_at = self._changed_at + _QUIET.get(self._mode, self._delay)
+        if now < quiet_at:
+            return quiet_at - now
         stale = _stale(update)
         if self._head_moved:
             self._head_moved, self._owed = False, set(stale)
         if self._mode == "onHeadChange":
-            stale = {path: target for path, target in stale.items() if path in self._owed}
+            stale = {path: each for path, each in stale.items() if path in self._owed}
         if not stale:
             self._monitor.remark(NOT_APPROVED, None)
             return math.inf
         approved = approvals(update.snapshot.workspace)
-        allowed = [t for t in stale.values() if approved.automatic and approved.allow(t)]
+        allowed = [
+            each for each in stale.values() if approved.automatic and approved.allow(each[0])
+        ]
         waiting = "Automatic re-indexing waits for approval."
         self._monitor.remark(NOT_APPROVED, waiting if len(allowed) < len(stale) else None)
-        due = [target for target in allowed if self._backoffs.get(target.path, _Pause()).end <= now]
+        due = [
+            (target, found)
+            for target, found in allowed
+            if self._retries.get(target.path, Retries()).next_run(found) <= now
+        ]
         if due and not Git(update.snapshot.workspace).is_midway():
             self._run_once(due)
         return _RETRY_PERIOD
 
-    def _run_once(self, targets: list[Target]) -> None:
-        # Only a fresh verdict lifts a pause, so a run that fails or never settles cannot loop.
-        pauses = [self._backoffs.setdefault(target.path, _Pause()) for target in targets]
+    def _run_once(self, due: list[tuple[Target, Judgement]]) -> None:
+        counted = [self._retries.setdefault(target.path, Retries()) for target, _ in due]
+        for retries, (_, found) in zip(counted, due, strict=True):
+            retries.begin(found)
         try:
-            self._reindex(targets)
+            self._reindex([target for target, _ in due])
         finally:
-            for pause in pauses:
-                pause.length = min(2 * pause.length or _FIRST_BACKOFF, _LONGEST_BACKOFF)
-                pause.end = time.monotonic() + pause.length
+            for retries in counted:
+                retries.ended = time.monotonic()
 
 
-def _stale(update: Update) -> dict[str, Target]:
-    indexes = update.snapshot.indexes()
+def _stale(update: Update) -> dict[str, tuple[Target, Judgement]]:
+    """Returns the indexes that a run can help. It cannot help one that is merely incomplete."""
     return {
-        target.path: target for target, found in indexes if state_of(found.freshness) == "stale"
+        target.path: (target, found)
+        for target, found in update.snapshot.indexes()
+        if state_of(found.freshness) == "stale" and (found.changes or not found.incomplete)
     }
+
+
+def _edits(update: Update) -> object:
+    """Returns what differs between two updates when a file has changed or HEAD has moved."""
+    return update.snapshot.commit, update.snapshot.contents()
