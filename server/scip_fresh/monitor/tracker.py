@@ -12,6 +12,7 @@ from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.text import sanitise
 from scip_fresh.monitor.messages import Clock
+from scip_fresh.monitor.polling import reason_to_poll
 from scip_fresh.monitor.tracked_ignored import TrackedIgnored
 from scip_fresh.monitor.wanted_folders import (
     GitFolders,
@@ -23,7 +24,6 @@ from scip_fresh.monitor.watcher import Event
 from scip_fresh.monitor.watches import CannotWatchError, Hints, Watches
 from scip_fresh.workspace.startup import open_workspace
 
-POLL_VARIABLE = "SCIP_FRESH_POLL"
 _WRITER_QUIET = 1.0
 _GONE = "the workspace's folder is gone"
 _IGNORE_RULES = {"config", "config.worktree", "exclude", "sparse-checkout"}
@@ -68,7 +68,7 @@ class Tracker:
         """Rescans, in such a way that every later change raises an event."""
         if afresh or not self._watches or self._watches.workspace != self.workspace.path:
             self.stop_watching()
-            self.cannot_watch = f"{POLL_VARIABLE} is set" if os.environ.get(POLL_VARIABLE) else None
+            self.cannot_watch = reason_to_poll()
             if not os.path.isdir(self.workspace.path):
                 self.cannot_watch = _GONE
             if not self.cannot_watch:
