@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _SET_PARENT_DEATH_SIGNAL = 1
 _SET_CHILD_SUBREAPER = 36
+_EXTENDED_LIMITS = 9
+_KILL_ON_JOB_CLOSE, _BREAKAWAY_OK = 0x2000, 0x800
 
 
 def _supervise(job: "Job") -> int:
@@ -26,6 +28,7 @@ def _supervise(job: "Job") -> int:
     import psutil
 
     _prctl(_SET_CHILD_SUBREAPER, 1)  # A process that detaches itself stays our descendant.
+    _join_a_job_that_ends_with_us()
     if job["low_priority"]:
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
     over, stopped = threading.Event(), threading.Event()
@@ -69,8 +72,23 @@ def _supervise(job: "Job") -> int:
     return code if code >= 0 else 128 - code
 
 
+def _join_a_job_that_ends_with_us() -> None:
+    """Windows has no other way to find a descendant whose parent has ended."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel = ctypes.windll.kernel32
+        kernel.CreateJobObjectW.restype = ctypes.c_void_p
+        group = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
+        # This is a 64-bit JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose fifth word is LimitFlags.
+        limits = (ctypes.c_uint32 * 36)(0, 0, 0, 0, _KILL_ON_JOB_CLOSE | _BREAKAWAY_OK)
+        kernel.SetInformationJobObject(group, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
+        kernel.AssignProcessToJobObject(group, ctypes.c_void_p(kernel.GetCurrentProcess()))
+
+
 def _die_with_parent() -> None:
-    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    if sys.platform == "linux":
+        _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
 def _prctl(option: int, value: int) -> None:
