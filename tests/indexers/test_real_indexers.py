@@ -33,18 +33,6 @@ def test_plain_javascript_leaves_nothing_behind(folder):
     assert set((folder.path / "web").rglob("*")) == before
 
 
-def test_a_solution_style_tsconfig(folder):
-    folder.write(
-        {
-            "tsconfig.json": {"files": [], "references": [{"path": "./tsconfig.app.json"}]},
-            "tsconfig.app.json": {"include": ["src"]},
-            "src/add.ts": ADD,
-            "skipped.ts": ADD,
-        }
-    )
-    assert set(folder.index("typescript")) == {"src/add.ts"}
-
-
 def test_nested_tsconfigs_under_a_bare_package(folder):
     folder.write({"package.json": {}, "tool.js": ADD})
     for name in ("client", "server", "test/fixtures"):

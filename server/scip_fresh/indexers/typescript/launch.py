@@ -1,77 +1,54 @@
-"""Tells scip-typescript which projects to index, with no package manager and no file left over."""
+"""Plans a run of scip-typescript through the adapter, and says what neither can read."""
 
-import json
-import os
-from posixpath import basename
+import re
+from pathlib import Path
+from posixpath import relpath, splitext
 
-from scip_fresh.files.manifests import Table
-from scip_fresh.files.paths import join, parent, prefix_of, upwards
-from scip_fresh.files.patterns import Patterns
+from scip_fresh.files.paths import parent, prefix_of
+from scip_fresh.files.patterns import Patterns, gitignore_spec
 from scip_fresh.indexers.job import Job, Launch
-from scip_fresh.indexers.names import endings, is_aside
+from scip_fresh.indexers.names import is_foreign
+from scip_fresh.indexers.node.launch import through_adapter
+from scip_fresh.indexers.typescript.solution import with_solution
+from scip_fresh.model.coverage import Gap
 
-_DEFAULT_OPTIONS: Table = {
-    "jsx": "preserve",
-    "module": "esnext",
-    "moduleResolution": "bundler",
-    "target": "esnext",
-}
+_ADAPTER = Path(__file__).parent / "adapter" / "main.js"
+_TESTED_VERSION = "0.4.0"
+_COMPONENTS = (".astro", ".svelte", ".vue")
 
 
 def plan(job: Job, stock: Launch) -> Launch:
-    """Returns a tsconfig of our own that refers to every other."""
-    own = _own_files(job)
-    typed = _folders_with(own, "tsconfig.json")
-    configs = {
-        os.path.join(job.scratch, f"tsconfig.{number}.json"): _config_for(job, base, sources)
-        for number, (base, sources) in enumerate(_loose_sources(own, typed).items())
-    }
-    projects = [job.path(folder) for folder in sorted(typed, reverse=True) if not is_aside(folder)]
-    solution = os.path.join(job.scratch, "tsconfig.json")
-    configs[solution] = {"files": [], "references": [{"path": p} for p in [*projects, *configs]]}
-    files = {path: json.dumps(config) for path, config in configs.items()}
-    return stock.with_arguments(solution)._replace(scratch_files=files)
+    """Returns the adapter's launch, with the stock program's to fall back on."""
+    excluded = ("*.min.js", *job.recipe.exclude, *getattr(job, "exclude", ()))
+    stock = with_solution(job, stock)._replace(gaps=_unreadable(job, excluded))
+    settings = {"packages": _packages(job), "excluded": _as_expressions(excluded)}
+    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings)
 
 
-def _own_files(job: Job) -> list[str]:
-    """Returns the project's sources and markers, relative to its folder."""
-    prefix = prefix_of(job.root)
-    suffixes = endings(job.recipe.sources + job.recipe.markers)
-    own = {p[len(prefix) :] for p in job.files if p.startswith(prefix) and p.endswith(suffixes)}
-    own.update(name for name in job.recipe.markers if os.path.isfile(job.path(name)))
-    excluded = Patterns(job.recipe.exclude)
-    return sorted(path for path in own if not excluded.matches(path))
+def _packages(job: Job) -> list[str]:
+    """Returns the workspace's packages, from the project's folder. Some may lie outside it."""
+    folders = (parent(path) for path in job.files if f"/{path}".endswith("/package.json"))
+    return sorted(relpath(f"/{f}", f"/{job.root}") for f in folders if not is_foreign(f))
 
 
-def _loose_sources(own: list[str], typed: set[str]) -> dict[str | None, list[str]]:
-    """Returns the sources that no tsconfig governs, by the jsconfig that does, if any."""
-    sources = [path for path in own if not path.endswith((".json", ".min.js"))]
-    holders = {parent(path) for path in sources if path.endswith(("ts", "tsx"))}
-    with_typescript = {above for folder in holders for above in upwards(folder)}
-    # A tsconfig above a package that is all JavaScript seldom compiles it.
-    plain = {f for f in _folders_with(own, "package.json") - with_typescript if not is_aside(f)}
-    untyped = _folders_with(own, "jsconfig.json")
-    owners = typed | untyped | plain
-    loose: dict[str | None, list[str]] = {}
-    for path in sources:
-        owner = next((folder for folder in upwards(parent(path)) if folder in owners), None)
-        if owner not in typed:
-            base = join(owner, "jsconfig.json") if owner is not None and owner in untyped else None
-            loose.setdefault(base, []).append(path)
-    return loose
+def _as_expressions(patterns: tuple[str, ...]) -> list[tuple[str, bool]]:
+    """Returns each pattern as a JavaScript regular expression, and whether it excludes."""
+    return [
+        (re.sub(r"\(\?P<\w+>", "(?:", pattern.regex.pattern), pattern.include)
+        for pattern in gitignore_spec(patterns).patterns
+        if pattern.regex and pattern.include is not None
+    ]
 
 
-def _config_for(job: Job, jsconfig: str | None, sources: list[str]) -> Table:
-    """Returns a tsconfig for sources that have none. `--infer-tsconfig` would leave one behind."""
-    # TypeScript would look for these above the tsconfig, which is not in the project.
-    homes = upwards(join(job.root, parent(jsconfig or "")))
-    types = [os.path.join(job.workspace, home, "node_modules", "@types") for home in homes]
-    options: Table = {"allowJs": True, "noEmit": True, "typeRoots": types}
-    config: Table = {"files": [job.path(path) for path in sources], "include": []}
-    if jsconfig is None:
-        return config | {"compilerOptions": _DEFAULT_OPTIONS | options}
-    return config | {"extends": job.path(jsconfig), "compilerOptions": options}
-
-
-def _folders_with(paths: list[str], name: str) -> set[str]:
-    return {parent(path) for path in paths if basename(path) == name}
+def _unreadable(job: Job, excluded: tuple[str, ...]) -> tuple[Gap, ...]:
+    prefix, is_excluded = prefix_of(job.root), Patterns(excluded).matches
+    found = (
+        p[len(prefix) :] for p in job.files if p.endswith(_COMPONENTS) and p.startswith(prefix)
+    )
+    paths = sorted(path for path in found if not (is_excluded(path) or is_foreign(parent(path))))
+    if not paths:
+        return ()
+    kinds = " or ".join(sorted({splitext(path)[1] for path in paths}))
+    count = "1 has" if len(paths) == 1 else f"{len(paths)} have"
+    summary = f"scip-typescript cannot read {kinds} files, so {count} no document"
+    return (Gap(cause="unsupported", count=len(paths), paths=tuple(paths), summary=summary),)

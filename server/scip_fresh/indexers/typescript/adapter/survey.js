@@ -1,0 +1,114 @@
+// Follows the imports of every source, with TypeScript's quick scanner and no program, to learn
+// which other files the project uses and which imports lead nowhere.
+"use strict";
+
+const { posix } = require("node:path");
+const { remember } = require("./disk.js");
+const { ts } = require("./indexer.js").indexer;
+
+/** Beyond this, a JSON file is data that nobody navigates. */
+const MAX_JSON_CHARACTERS = 1_000_000;
+
+/**
+ * @typedef {object} Findings
+ * @property {Map<import("./projects.js").Project, string[]>} documents In the order of the index.
+ * @property {Map<string, import("./projects.js").Project>} documented The same, by file.
+ * @property {{ file: string, specifier: string }[]} unresolved
+ * @property {Set<string>} stems Where any import has looked.
+ */
+
+class Survey {
+  /** @type {Map<string, { imports: string[], references: string[], length: number }>} */
+  #scanned = new Map();
+
+  /**
+   * Reads these files again. Returns whether what they import is different.
+   * @param {string[]} changed
+   */
+  rescan(changed) {
+    const isDifferent = (/** @type {string} */ file) => {
+      const before = this.#scanned.get(file);
+      this.#scanned.delete(file);
+      const after = before && this.#scan(file);
+      return !before || file.endsWith(".json") || listOf(before) !== listOf(after);
+    };
+    return changed.filter(isDifferent).length > 0;
+  }
+
+  /**
+   * @param {import("./layout.js").Layout} layout
+   * @param {import("./types").Settings["excluded"]} excluded
+   * @returns {Findings}
+   */
+  run({ disk, outputs, projects, resolver }, excluded) {
+    const sound = projects.all.filter(({ config }) => !config?.errors.length);
+    const documents = new Map(sound.map((project) => [project, [...project.sources]]));
+    const documented = new Map(sound.flatMap((each) => each.sources.map((file) => [file, each])));
+    /** @type {Findings} */
+    const findings = { documents, documented, unresolved: [], stems: new Set() };
+    /** @param {string} file */
+    const deservesDocument = (file) =>
+      disk.isInside(file) &&
+      !disk.sources.has(file) &&
+      !disk.isInstalled(file) &&
+      !excluded.findLast(([pattern]) => new RegExp(pattern).test(disk.relative(file)))?.[1] &&
+      !outputs.folderOf(file) &&
+      disk.isFile(file) &&
+      (!file.endsWith(".json") || this.#scan(file).length <= MAX_JSON_CHARACTERS);
+
+    for (const [project, files] of documents) {
+      /** @param {string} file */
+      const use = (file) => {
+        if (documented.has(file) || !deservesDocument(file)) return;
+        documented.set(file, project);
+        files.push(file);
+      };
+      projects.rootsOf(project).forEach(use);
+      // The list grows as it is walked.
+      for (const file of files) {
+        const { imports, references } = this.#scan(file);
+        for (const path of references) use(ts.getNormalizedAbsolutePath(path, posix.dirname(file)));
+        for (const specifier of imports) {
+          const { resolvedModule, stems } = resolver.resolve(
+            specifier,
+            file,
+            ts.ModuleKind.ESNext,
+            project,
+          );
+          for (const stem of stems) findings.stems.add(stem);
+          if (resolvedModule) use(resolvedModule.resolvedFileName);
+          else findings.unresolved.push({ file, specifier });
+        }
+      }
+      files.sort();
+    }
+    return findings;
+  }
+
+  /** @param {string} file */
+  #scan(file) {
+    return remember(this.#scanned, file, () => {
+      const text = ts.sys.readFile(file) ?? "";
+      const found = ts.preProcessFile(
+        file.endsWith(".json") ? "" : text,
+        true,
+        ts.hasJSFileExtension(file),
+      );
+      // A piece of a string would keep the whole text alive.
+      const names = (/** @type {readonly import("typescript").FileReference[]} */ list) =>
+        structuredClone(list.map(({ fileName }) => fileName));
+      return {
+        imports: names(found.importedFiles),
+        references: names(found.referencedFiles),
+        length: text.length,
+      };
+    });
+  }
+}
+
+/** @param {{ imports: string[], references: string[] } | undefined} scan */
+function listOf(scan) {
+  return JSON.stringify([scan?.imports, scan?.references]);
+}
+
+module.exports = { Survey };

@@ -1,0 +1,142 @@
+// What the adapter uses of scip-typescript 0.4.0, and of TypeScript beyond its published interface.
+import type * as ts from "typescript";
+import type * as protocol from "../../node/protocol";
+
+/** What launch.py plans. */
+export interface Settings {
+  /** The folders in the workspace that hold a package.json, relative to the project's. */
+  packages: string[];
+  /** Regular expressions for paths, and whether each excludes. The last that matches decides. */
+  excluded: [string, boolean][];
+}
+
+export type Job = protocol.Job<Settings>;
+
+export interface ScipSymbol {
+  readonly value: string;
+  isLocal(): boolean;
+}
+
+export interface Occurrence {
+  range: number[];
+  symbol: string;
+  symbol_roles: number;
+}
+
+export interface SymbolInformation {
+  symbol: string;
+  documentation: string[];
+  relationships: { symbol: string }[];
+}
+
+/** The part of a document that the visitor fills in. */
+export interface Lists {
+  occurrences: Occurrence[];
+  symbols: SymbolInformation[];
+}
+
+type Message<T = object> = new (fields: object) => T;
+type Descriptor = object;
+
+declare class Packages {
+  constructor(projectRoot: string);
+  readonly projectRoot: string;
+  symbol(path: string): ScipSymbol;
+}
+
+declare class FileIndexer {
+  constructor(
+    checker: ts.TypeChecker,
+    options: { cwd: string },
+    input: undefined,
+    document: Lists,
+    symbols: Map<ts.Node, ScipSymbol>,
+    constructors: Map<ts.Node, boolean>,
+    packages: Packages,
+    sourceFile: ts.SourceFile,
+  );
+  readonly checker: ts.TypeChecker;
+  readonly document: Lists;
+  readonly sourceFile: ts.SourceFile;
+  index(): void;
+  scipSymbol(node: ts.Node): ScipSymbol;
+  newLocalSymbol(node: ts.Node): ScipSymbol;
+  descriptor(node: ts.Node): Descriptor | undefined;
+  getTSSymbolAtLocation(node: ts.Node): ts.Symbol | undefined;
+  addSymbolInformation(name: ts.Node, symbol: ts.Symbol, node: ts.Node, named: ScipSymbol): void;
+}
+
+export interface Indexer {
+  ts: typeof ts;
+  version: string;
+  FileIndexer: typeof FileIndexer;
+  Packages: typeof Packages;
+  Range: { fromNode(node: ts.Node): { toLsif(): number[] } };
+  ScipSymbol: {
+    global(owner: ScipSymbol, descriptor: Descriptor): ScipSymbol;
+    anonymousPackage(): ScipSymbol;
+  };
+  metaDescriptor: (name: string) => Descriptor;
+  packageDescriptor: (name: string) => Descriptor;
+  termDescriptor: (name: string) => Descriptor;
+  scip: {
+    Index: Message<{ serializeBinary(): Uint8Array }>;
+    Metadata: Message;
+    ToolInfo: Message;
+    Document: Message;
+    Occurrence: Message<Occurrence>;
+    SymbolInformation: Message<SymbolInformation>;
+    SymbolRole: { Definition: number };
+    TextEncoding: { UTF8: number };
+  };
+}
+
+declare module "typescript" {
+  interface Node {
+    symbol?: Symbol;
+    jsDoc?: JSDoc[];
+  }
+  interface Symbol {
+    documentationComment?: SymbolDisplayPart[] | undefined;
+  }
+  interface SourceFile {
+    imports: readonly StringLiteralLike[];
+    commonJsModuleIndicator?: Node;
+    jsGlobalAugmentations?: SymbolTable;
+    path: Path;
+  }
+  interface Program {
+    getFileIncludeReasons(): Map<Path, { file?: Path }[]>;
+  }
+  const objectAllocator: { getSymbolConstructor(): { prototype: Symbol } };
+  const Version: { tryParse(text: string): object | undefined };
+  const VersionRange: { tryParse(text: string): { test(version: object): boolean } | undefined };
+  function extensionFromPath(path: string): string;
+  function getEmitModuleDetectionKind(options: CompilerOptions): ModuleDetectionKind;
+  function getJSXImplicitImportBase(options: CompilerOptions): string | undefined;
+  function getNormalizedAbsolutePath(path: string, from: string): string;
+  function getRelativePathFromDirectory(from: string, to: string, ignoreCase: boolean): string;
+  function getRootDeclaration(node: Node): Node;
+  function getStrictOptionValue(options: CompilerOptions, flag: "alwaysStrict"): boolean;
+  function getTypesPackageName(name: string): string;
+  function hasJSFileExtension(path: string): boolean;
+  function isAmbientModule(node: Node): boolean;
+  function isConstAssertion(node: Node): boolean;
+  function isDeclarationFileName(path: string): boolean;
+  function isNamedDeclaration(node: Node): node is NamedDeclaration & { name: DeclarationName };
+  function isRootedDiskPath(path: string): boolean;
+  function normalizePath(path: string): string;
+  function parsePackageName(specifier: string): { packageName: string; rest: string };
+  function readJson(path: string, host: System): Record<string, unknown>;
+  function matchFiles(
+    folder: string,
+    endings: readonly string[],
+    excludes: readonly string[] | undefined,
+    includes: readonly string[],
+    isCaseSensitive: boolean,
+    workingFolder: string,
+    depth: number | undefined,
+    entriesOf: (folder: string) => { files: string[]; directories: string[] },
+    realPath: (path: string) => string,
+  ): string[];
+}

@@ -1,0 +1,69 @@
+"""Symbols agree between documents, and each that is used is defined."""
+
+import re
+
+from scip_fresh.scip.audit.fit import mismatches
+from tests.indexers.typescript.indexed import Indexed, tsconfig
+
+SHAPES = """\
+export const first = { size: 1 }
+export const second = { size: 2 }
+export type Either = { left: 1 } | { right: 2 }
+export const api = { fetch() {} }
+export const { picked } = { picked: 1 }
+export function make() { class Made { constructor() {} inner = 1 }; return Made }
+export const checked = { kept: 1 } satisfies { kept: number }
+export const inferred = (<T>(value: T) => value)({ own: 1 })
+export const View = (props: { title: string }) => null
+export default function () {}
+"""
+USES = """\
+import anonymous, * as shapes from '../a/shapes'
+import * as barrel from '../a/barrel'
+import { absent } from 'nowhere'
+import old from '../a/old.cjs'
+shapes.second.size; (null as shapes.Either as Extract<shapes.Either, { right: 2 }>).right
+shapes.api.fetch(); shapes.picked; new (shapes.make())().inner; shapes.checked.kept
+shapes.inferred.own; <shapes.View title="" />; anonymous(); barrel.renamed; barrel.all.first
+absent(); old.assigned; new old.Thing().field; old.typed.noted
+"""
+OLD = """\
+exports.assigned = function () {}
+function Thing() { this.field = 1 }
+exports.Thing = Thing
+/** @typedef {object} Note
+ * @property {number} noted */
+/** @type {Note} */
+exports.typed = JSON.parse('')
+"""
+FILES = {
+    "package.json": {"name": "p", "version": "1.0.0"},
+    "a/tsconfig.json": tsconfig(),
+    "a/shapes.ts": SHAPES,
+    "a/barrel.ts": "export { api as renamed } from './shapes'\nexport * as all from './shapes'",
+    "a/old.cjs": OLD,
+    "b/tsconfig.json": tsconfig(),
+    "b/uses.tsx": USES,
+}
+LINES = {"size": 2, "right": 3, "fetch": 4, "picked": 5, "inner": 6, "kept": 7, "own": 8}
+
+
+def test_what_has_no_unique_name_is_still_reached_from_another_tsconfig(folder):
+    folder.write(FILES)
+    index = Indexed(folder)
+    for word, line in (LINES | {"title": 9, "anonymous": 10, "renamed": 4, "first": 1}).items():
+        assert (word, index.lands("b/uses.tsx", word)) == (word, [f"a/shapes.ts:{line}"])
+    for word, line in {"assigned": 1, "field": 2, "noted": 5}.items():
+        assert (word, index.lands("b/uses.tsx", word)) == (word, [f"a/old.cjs:{line}"])
+    assert index.lands("b/uses.tsx", "absent") == ["b/uses.tsx:3"]
+    assert index.undefined() == set()
+    for name, [document] in index.documents.items():
+        assert list(mismatches(document, (folder.path / name).read_bytes())) == []
+
+
+def test_a_generated_number_outlasts_edits_to_other_declarations(folder):
+    folder.write(FILES)
+    [before] = Indexed(folder).at("b/uses.tsx", "size")
+    assert re.fullmatch(rb"scip-typescript npm p 1\.0\.0 a/`shapes\.ts`/size\d+:", before)
+    folder.write({"a/shapes.ts": "const earlier = { size: 0 }\n" + SHAPES})
+    assert Indexed(folder).at("b/uses.tsx", "size") == {before}
