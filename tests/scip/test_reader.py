@@ -1,8 +1,12 @@
 """The reader lists an index's documents, and refuses a bad file with its cause."""
 
+import bz2
+import gzip
+import lzma
 import os
 import subprocess
 import sys
+import tarfile
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -68,10 +72,14 @@ def test_joined_indexes_keep_their_own_indexers(make_index):
         (METADATA + DOCUMENT[:-1], "it is cut off"),
         (METADATA + b"\x12", "it is cut off"),
         (METADATA + b"\x12" + encode_varint(1 << 62), "it is cut off"),
-        (b'{"documents": []}', "not a SCIP index"),
-        (b"version https://git-lfs.github.com/spec/v1\n", "not a SCIP index"),
-        (b"\n<html>" + b"text " * 100, "not a SCIP index"),
-        (b"\x1f\x8b\x08\x00", "not a SCIP index"),
+        (b'{"documents": []}', "not a SCIP index but JSON"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        (b"\n<html>" + b"text " * 100, "a web page"),
+        (gzip.compress(METADATA + DOCUMENT), "gunzip"),
+        (lzma.compress(METADATA + DOCUMENT), "unxz"),
+        (bz2.compress(METADATA + DOCUMENT), "bunzip2"),
+        (b"\x28\xb5\x2f\xfd\x04\x58" + METADATA, "unzstd"),
+        (tarfile.TarInfo("index.scip").tobuf(), "a tar archive"),
         (bytes(1000), "not a SCIP index"),
         (DOCUMENT, "not a SCIP index"),
         (METADATA + b"\x12" + b"\xff" * 30, "not a SCIP index"),

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import FileIO
 
+from scip_fresh.scip.other_formats import HEAD_BYTES, other_format
+
 MAX_FIELDS = 20_000_000
 NOT_SCIP = "it is not a SCIP index"
 CUT_OFF = "it is cut off"
@@ -107,7 +109,13 @@ def open_wire(path: str, max_fields: int = MAX_FIELDS) -> Iterator[Wire]:
         with FileIO(path, opener=_open_without_blocking) as file:
             if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                 raise UnreadableIndexError("it is not a regular file")
-            yield Wire(file, max_fields)
+            try:
+                yield Wire(file, max_fields)
+            except UnreadableIndexError as error:
+                file.seek(0)
+                if kind := other_format(file.read(HEAD_BYTES)):
+                    raise UnreadableIndexError(f"{NOT_SCIP} but {kind}") from error
+                raise
     except FileNotFoundError:
         raise UnreadableIndexError("it no longer exists") from None
     except IsADirectoryError:
