@@ -1,16 +1,25 @@
 """Reads what a commit holds, by workspace path and through submodules."""
 
+import codecs
+import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from scip_fresh.files.digests import ABSENT, UNPROVEN, digest_bytes
 from scip_fresh.files.git import SUBMODULE, SYMLINK, Entry, Git, Unavailable
+from scip_fresh.files.lfs import pointer_to, stored_at
+from scip_fresh.files.reading import content_of
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Record
 from scip_fresh.inputs.scope import Scope
+
+_SHA256_DIGITS = 64
+_IDENT = re.compile(rb"\$Id: [0-9a-f]++ \$")
 
 
 class Blob(NamedTuple):
@@ -32,10 +41,13 @@ def files_moved(tree: Tree, old: str, new: str) -> dict[str, Blob] | Unavailable
 
 
 def contents(blobs: Mapping[str, Blob], paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
-    """Yields each path with its blob's content, or None where a partial clone lacks it."""
+    """Yields each path with its content: None where a partial clone or LFS has not fetched it."""
     for repository, group in groupby(paths, key=lambda path: blobs[path].repository):
-        batch = list(group)
-        yield from zip(batch, Git(repository).blobs(blobs[p].id for p in batch), strict=True)
+        batch, git = list(group), Git(repository)
+        git_folder = cache(git.common_folder)
+        for path, content in zip(batch, git.blobs(blobs[p].id for p in batch), strict=True):
+            stored = content and stored_at(content)
+            yield path, content_of(f"{git_folder()}/{stored}") if stored else content
 
 
 def checkout_digests(content: bytes) -> tuple[str, str]:
@@ -53,11 +65,13 @@ def record_at(
     for path, blob in blobs.items():
         if is_document(path) or scope.role(path):
             inputs[path] = scope.digest(path)
-            if blob.id != inputs[path] and not blob.is_link:
+            is_same = blob.id == inputs[path] or blob.is_link
+            if not (is_same or _is_checkout_of(blob, scope.tree.read(path))):
                 differing.append(path)
     for path, content in contents(blobs, differing):
         if content is None:
-            inputs[path] = UNPROVEN
+            # A blob's id is the digest that its file will have, unless checking out alters it.
+            inputs[path] = blobs[path].id
         elif (on_disk := scope.tree.read(path)) is None or _unix(on_disk) != _unix(content):
             inputs[path], alternates[path] = checkout_digests(content)
     for path, blob in blobs.items():
@@ -65,6 +79,31 @@ def record_at(
             inputs[path] = _linked_digest(scope.tree, path, blobs) or inputs[path]
     documents = {path: inputs.pop(path) for path in list(inputs) if is_document(path)}
     return Record(documents, inputs, alternates)
+
+
+def _is_checkout_of(blob: Blob, on_disk: bytes | None) -> bool:
+    """Returns whether git would commit the file as this blob, which need not have been fetched."""
+    if on_disk is None:
+        return False
+    algorithm = "sha256" if len(blob.id) == _SHA256_DIGITS else "sha1"
+    return any(
+        hashlib.new(
+            algorithm, b"blob %d\0%b" % (len(form), form), usedforsecurity=False
+        ).hexdigest()
+        == blob.id
+        for form in _committed_forms(on_disk)
+    )
+
+
+def _committed_forms(on_disk: bytes) -> Iterator[bytes]:
+    """Yields what git makes of a file under each attribute: `text`, LFS, `ident` and UTF-16."""
+    yield on_disk
+    yield _unix(on_disk)
+    yield pointer_to(on_disk)
+    yield _IDENT.sub(b"$Id$", _unix(on_disk))
+    if on_disk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        yield (as_utf8 := on_disk.decode("utf-16", "replace").encode())
+        yield _unix(as_utf8)
 
 
 def _linked_digest(tree: Tree, path: str, blobs: Mapping[str, Blob]) -> str | None:
