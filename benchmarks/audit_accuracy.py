@@ -11,7 +11,9 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from scip_fresh.scip.audit.fit import fits, may_be_absent
+from scip_fresh.indexers.java import maven
+from scip_fresh.scip.audit.fit import fits
+from scip_fresh.scip.by_products import without_by_products
 from scip_fresh.scip.document import Range
 from scip_fresh.scip.jumps.references import ReferenceFinder
 from scip_fresh.scip.reader import IndexFile
@@ -20,6 +22,8 @@ from scip_fresh.scip.symbols import descriptors, is_local
 
 INDEXERS = {
     "Cargo.toml": ["rust-analyzer", "scip", "."],
+    "go.mod": ["scip-go", "--module-version=v0.0.0"],
+    "pom.xml": ["scip-java", "index", "--build-tool=maven", "--", *maven.BUILD_ARGUMENTS],
     "tsconfig.json": ["scip-typescript", "index"],
     "pyproject.toml": ["scip-python", "index", "--project-name=project", "--project-version=0"],
 }
@@ -47,7 +51,8 @@ class Snapshot:
         self.lines: dict[Place, str] = {}
         self.defined: set[tuple[str, ...]] = set()
         self.references: dict[Place, set[bytes]] = defaultdict(set)
-        for document in self.index.documents:
+        self.documents = list(without_by_products(self.index.tool.name, self.index.documents))
+        for document in self.documents:
             self._note(document)
 
     def read(self, document: str) -> bytes | None:
@@ -104,21 +109,17 @@ def measure(old: Snapshot, new: Snapshot) -> tuple[Counter[str], list[str]]:
     """Holds the old index against the new files. Deleted files are too easy to count as caught."""
     counts: Counter[str] = Counter()
     faults = []
-    changed = {each: "new" for each in old.index.documents if old.read(each) != new.read(each)}
+    changed = {each: "new" for each in old.documents if old.read(each) != new.read(each)}
     for snapshot in (old, new):
-        for document in snapshot.index.documents:
+        for document in snapshot.documents:
             counts["unchanged"] += 1
             content = snapshot.read(document)
-            if content is None:
-                passes = may_be_absent(snapshot.index, document)
-            else:
-                passes = fits(snapshot.index, document, content)
-            if not passes:
+            if content is None or not fits(snapshot.index, document, content):
                 counts["false alarms"] += 1
                 faults.append(f"false alarm: {snapshot.root / document}")
     finder = ReferenceFinder(old.index)
     hints = set()
-    for document in old.index.documents:
+    for document in old.documents:
         content = new.read(document)
         if content is None:
             continue

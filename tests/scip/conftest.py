@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from scip_fresh.scip.audit.running import document_paths
 from scip_fresh.scip.reader import IndexFile
 from tests.support.indexes import encode_metadata
 
@@ -24,8 +25,9 @@ def make_index(tmp_path):
 def samples():
     """Each language's index, and the content of its documents."""
     found = {}
-    for language in ("python", "typescript", "rust"):
+    for language in ("python", "typescript", "rust", "go", "php", "dotnet/Lib"):
         index = IndexFile(str(SAMPLES / language / "index.scip"))
-        files = {name: (SAMPLES / language / name).read_bytes() for name in index.documents}
+        names = document_paths(index, "")
+        files = {name: (SAMPLES / language / name).read_bytes() for name in names}
         found[language] = index, files
     return found

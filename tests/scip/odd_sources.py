@@ -1,14 +1,16 @@
-"""Odd but legal sources. `python -m tests.scip.odd_sources` indexes them with the real indexers."""
+"""Odd but legal sources. `python -m tests.scip.odd_sources LANGUAGE...` indexes them for real."""
 
 # ruff: noqa: E501
 
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.audit_accuracy import INDEXERS
 from scip_fresh.scip.reader import read_tool
 from scip_fresh.scip.wire import open_wire
+from tests.scip.odd_compiled import GO, GO_MODULE, JAVA, POM
 from tests.support.indexes import encode_metadata
 
 PYTHON = {
@@ -313,6 +315,8 @@ PLAIN = {
     ".py": 'first = "é"; second = first\n# a~b\nclass A:\n    def f(self, x):\n        return "~", x\n',
     ".ts": 'export const a = "é", b = a;\n/* a~b */\nexport class A {\n    f(x: 1) { return [`~`, x]; }\n}\n',
     ".rs": 'pub const A: &str = "é"; pub const B: &str = A;\n/* a~b */\npub fn f(x: u8) -> u8 {\n    "~"; x\n}\n',
+    ".go": 'package odd; const aLAYOUT, bLAYOUT = "é", aLAYOUT\n/* a~b */\ntype LAYOUT_ int\nfunc (LAYOUT_) f(x int) (string, int) {\n    return "~", x\n}\n',
+    ".java": 'package odd; class LAYOUT { String a = "é", b = a;\n/* a~b */\n    int f(int x) {\n        return "~".length() + x;\n    }\n}\n',
 }
 
 
@@ -342,8 +346,18 @@ def project(language: str) -> dict[str, bytes]:
         "python": (".py", PYTHON),
         "typescript": (".ts", TYPESCRIPT),
         "rust": (".rs", RUST),
+        "go": (".go", GO),
+        "java": (".java", JAVA),
     }[language]
-    named = {name: text.encode() for name, text in sources.items()} | layouts(PLAIN[suffix])
+    plain = layouts(PLAIN[suffix])
+    named = {name: text.encode() for name, text in sources.items()}
+    named |= {name: data.replace(b"LAYOUT", name.encode()) for name, data in plain.items()}
+    if language in ("go", "java"):
+        # The compiler refuses these, and with them the whole package.
+        refused = "bom_twice latin1 utf16 empty only_bom " + (
+            "cr form_feed" if language == "go" else "bom astral"
+        )
+        named = {name: data for name, data in named.items() if name not in refused.split()}
     if language == "rust":
         # rust-analyzer panics, and then hangs, on a module that is not UTF-8.
         del named["latin1"], named["utf16"]
@@ -360,6 +374,8 @@ def project(language: str) -> dict[str, bytes]:
             "Cargo.toml": '[package]\nname = "odd"\nversion = "1.0.0"\nedition = "2021"\n',
             "src/lib.rs": "".join(f"pub mod {name};\n" for name in named if "." not in name),
         },
+        "go": {"go.mod": GO_MODULE},
+        "java": {"pom.xml": POM},
     }[language]
     return files | {name: text.encode() for name, text in extra.items()}
 
@@ -382,5 +398,5 @@ def reindex(language: str) -> None:
 
 
 if __name__ == "__main__":
-    for each in ("python", "typescript", "rust"):
+    for each in sys.argv[1:]:
         reindex(each)

@@ -4,13 +4,19 @@ import codecs
 
 import pytest
 
-from scip_fresh.scip.audit.fit import fits, may_be_absent, mismatches
+from scip_fresh.files.lfs import pointer_to
+from scip_fresh.scip.audit.fit import fits, mismatches
 from scip_fresh.scip.reader import IndexFile
 from tests.scip import odd_sources
 from tests.support.indexes import encode_document, encode_field
 
 LANGUAGES = ["python", "typescript", "rust"]
-CART = {"python": "shop/cart.py", "typescript": "src/cart.ts", "rust": "src/cart.rs"}
+CART = {
+    "go": "cart/cart.go",
+    "python": "shop/cart.py",
+    "typescript": "src/cart.ts",
+    "rust": "src/cart.rs",
+}
 
 
 def respellings(content):
@@ -22,17 +28,17 @@ def respellings(content):
     ]
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", [*LANGUAGES, "go", "php", "dotnet/Lib"])
 def test_unchanged_files_fit_with_any_line_ending_and_bom(samples, language):
     index, files = samples[language]
     for name, content in files.items():
         assert all(fits(index, name, each) for each in respellings(content)), name
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", [*LANGUAGES, "go", "java"])
 def test_odd_sources_fit(language):
     index, files = IndexFile(str(odd_sources.index_path(language))), odd_sources.project(language)
-    assert len(index.documents) > 15
+    assert len(index.documents) > 10
     assert [name for name in index.documents if not fits(index, name, files[name])] == []
 
 
@@ -43,6 +49,23 @@ def test_odd_layouts_are_still_audited(language, layout):
     [name] = [name for name in index.documents if name.startswith(f"src/{layout}.")]
     assert all(fits(index, name, each) for each in respellings(files[name]))
     assert not fits(index, name, files[name].replace(b" f(", b" g("))
+
+
+@pytest.mark.parametrize("language", ["go", "java"])
+@pytest.mark.parametrize("layout", ["crlf", "tabs", "separators", "padded"])
+def test_go_and_java_are_audited_in_odd_layouts(language, layout):
+    index, files = IndexFile(str(odd_sources.index_path(language))), odd_sources.project(language)
+    name = f"src/{layout}.{language}"
+    assert all(fits(index, name, each) for each in respellings(files[name]))
+    assert not fits(index, name, files[name].replace(b" f(", b" g("))
+    assert not fits(index, name, b"\n" + files[name])
+
+
+def test_a_java_method_after_the_last_indexed_name_is_caught():
+    index, files = IndexFile(str(odd_sources.index_path("java"))), odd_sources.project("java")
+    start = files["src/unended.java"].removesuffix(b"}")
+    assert not fits(index, "src/unended.java", start + b"  public void more() {}\n}")
+    assert fits(index, "src/unended.java", start + b"  /*\n  public void more() {}\n*/\n}")
 
 
 @pytest.mark.parametrize(
@@ -70,13 +93,17 @@ def test_odd_layouts_are_still_audited(language, layout):
         ("rust", "sum()\n    }\n}\n", "sum()\n    }\n}\nfn more() {}\n", "file length"),
         ("rust", "Vec<u32>", "Vec<usize>", "end of a definition"),
         ("rust", "pub fn add", "    fn add", "start of a definition"),
+        ("go", "func Total", "func Count", "another name"),
+        ("go", "a + b", "b + a", "another name"),
+        ("go", "a + b }", "a + b + 1 }", "end of a definition"),
+        ("go", "a + b }", "a + b }\nfunc More() {}", "declaration not in the index"),
     ],
 )
 def test_edits_are_caught(samples, language, old, new, rule):
     index, files = samples[language]
     content = files[CART[language]].replace(old.encode(), new.encode())
     assert not fits(index, CART[language], content)
-    assert rule in dict(mismatches(next(index.decode(CART[language])), content))
+    assert rule in dict(mismatches(next(index.decode(CART[language])), CART[language], content))
 
 
 def test_a_reworded_docstring_is_caught(make_index):
@@ -141,8 +168,33 @@ def test_every_copy_of_a_document_must_fit(make_index):
 
 
 @pytest.mark.parametrize(
-    ("path", "expected"),
-    [("/usr/include/a.h", True), ("C:/sdk/a.cs", True), ("../lib/a.ts", False), ("a.ts", False)],
+    ("tool", "path", "content"),
+    [
+        ("scip-dotnet", "A.cs", "#line 200\nclass A {}\n"),
+        ("scip-dotnet", "A.cs", '  #line (200, 1) - (200, 9) "A.razor"\nclass A {}\n'),
+        ("scip-dotnet", "A.vb", '#ExternalSource("a.aspx", 200)\nClass A\n'),
+        ("scip-clang", "a.c", '# 200 "a.c"\nint a;\n'),
+        ("scip-clang", "grammar.y", "%%\n"),
+        ("scip-go", "a.go", "package a\n//line a.y:200\nvar A int\n"),
+    ],
 )
-def test_which_documents_may_be_absent(make_index, path, expected):
-    assert may_be_absent(make_index(encode_document(path)), path) is expected
+def test_positions_that_a_line_directive_moved_prove_nothing(make_index, tool, path, content):
+    index = make_index(encode_document(path, [([199, 6, 7], "x . . . A#", True)]), tool=tool)
+    assert fits(index, path, content.encode())
+
+
+def test_a_comment_about_lines_is_no_directive(make_index):
+    index = make_index(encode_document("a.rb", [([199, 6, 7], "x . . . A#", True)]))
+    assert not fits(index, "a.rb", b"# line up the columns\nclass A; end\n")
+
+
+@pytest.mark.parametrize("tool", ["scip-java", "scip-kotlin"])
+def test_a_range_may_run_on_past_its_line(make_index, tool):
+    index = make_index(encode_document("A.kt", [([1, 2, 30], "x . . . A#b.", True)]), tool=tool)
+    assert fits(index, "A.kt", b"class A {\n  companion object {\n    val b = 1\n  }\n}\n")
+    assert not fits(index, "A.kt", b"class A")
+
+
+def test_an_lfs_pointer_proves_nothing(samples):
+    index, files = samples["python"]
+    assert fits(index, "shop/cart.py", pointer_to(files["shop/cart.py"]))

@@ -17,7 +17,7 @@ from scip_fresh.inputs.target_scope import find_scope, scope_of
 from scip_fresh.model.errors import StampRefusedError, UsageError
 from scip_fresh.model.text import count, sanitise, some_of
 from scip_fresh.reindex.stamping import inputs_now, make_stamp, split
-from scip_fresh.scip.audit.running import document_paths, mismatch
+from scip_fresh.scip.audit.running import document_paths, in_no_checkout, mismatch
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.scip.saved_contents import save_contents
 
@@ -110,6 +110,7 @@ def _audit(
     revision: str | None,
 ) -> None:
     disproved = []
+    may_be_absent = in_no_checkout(tree, documents)
     for path, document in documents.items():
         if path in earlier:
             content = earlier[path]
@@ -117,7 +118,9 @@ def _audit(
             content = tree.read(path)
         else:
             continue  # Its text cannot be had, so nothing is disproved.
-        if mismatch(index, document, content):
+        if (content is not None or path not in may_be_absent) and mismatch(
+            index, document, content
+        ):
             disproved.append(path)
     if disproved:
         origin = f"commit {sanitise(revision)}" if revision else "the files as they are now"

@@ -7,9 +7,9 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 from scip_fresh.scip.schema import DOCUMENT, TYPED_RANGES
+from scip_fresh.scip.tools import RUST as RUST
+from scip_fresh.scip.tools import TYPESCRIPT
 from scip_fresh.scip.wire import UnreadableIndexError
-
-TYPESCRIPT, PYTHON, RUST = "scip-typescript", "scip-python", "rust-analyzer"
 
 # Start line, start column, end line, end column.
 Range = tuple[int, int, int, int]

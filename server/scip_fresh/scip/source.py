@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from scip_fresh.scip.document import PYTHON, RUST, TYPESCRIPT, Range
+from scip_fresh.scip.document import Range
+from scip_fresh.scip.tools import GO, PYTHON, RUST, TYPESCRIPT
 
 UTF8, UTF16, UTF32 = 1, 2, 3
 
@@ -27,6 +28,7 @@ _COUNTING = {
     TYPESCRIPT: _Counting("\r\u2028\u2029", (UTF16,), counts_bom=False),
     PYTHON: _Counting("\r", (UTF16,), counts_bom=True),
     RUST: _Counting("", (UTF8,), counts_bom=True),
+    GO: _Counting("", (UTF8,), counts_bom=True),
 }
 _UNKNOWN = _Counting("\r", (UTF16, UTF8, UTF32), counts_bom=True)
 _BESIDE_WORD = frozenset(["", *" \t.,:;()[]{}<>=+-*/&|!?@"])
@@ -73,6 +75,12 @@ class Source:
                 if first is not None and last is not None:
                     found.append((first, last))
         return found
+
+    def room_from(self, line: int) -> int:
+        """Returns the most columns that the text takes from this line on: -1 past its end."""
+        if line >= len(self.lines):
+            return 0 if line == len(self.lines) else -1
+        return self._rooms[line]
 
     def widths(self, name: str) -> set[int]:
         """Returns how many columns `name` may take."""
@@ -126,6 +134,12 @@ class Source:
     @cached_property
     def _line_starts(self) -> list[int]:
         return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    @cached_property
+    def _rooms(self) -> list[int]:
+        # Each line break may have been a CRLF.
+        widths = (max(self.widths(line)) + 2 for line in reversed(self.lines))
+        return list(accumulate(widths, initial=-2))[:0:-1]
 
     @cached_property
     def _editor_line_starts(self) -> list[int]:

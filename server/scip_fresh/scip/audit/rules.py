@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 
-from scip_fresh.scip.document import PYTHON, RUST, Document, Range
+from scip_fresh.scip.document import Document, Range
 from scip_fresh.scip.source import Source
 from scip_fresh.scip.symbols import is_local, last_descriptor, spells, written_name
+from scip_fresh.scip.tools import GO, PYTHON, RUST
 
 # What is wrong, and on which line.
 Mismatch = tuple[str, int]
@@ -14,21 +15,25 @@ Rule = Callable[[Document, Source], Iterator[Mismatch]]
 _DISPUTED_BREAK = re.compile("\r(?!\n)|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 _RAGGED = re.compile(r"^[\s)\]},;:=]|[\s(\[{,;:=]$")
 _OPERATOR = re.compile(r"\s+|[^\w\s]+")
+# The endings of the symbols whose references spell them too. Elsewhere an alias may stand for one.
+_ALWAYS_SPELLED = {PYTHON: (b")",), GO: (b"",)}
 
 
-def ranges_are_inside(document: Document, source: Source) -> Iterator[Mismatch]:
-    """Every range lies inside the file: all that the schema promises of an unknown indexer."""
-    if _DISPUTED_BREAK.search(source.editor_text):
-        return
-    for span, *_ in document.occurrences:
-        line, start, end_line, end = span
-        if line == end_line:
-            is_inside = bool(source.columns(line, start, end))
-        else:
+def ranges_start_inside(document: Document, source: Source) -> Iterator[Mismatch]:
+    """Every range starts at a place that the file has."""
+    if not _DISPUTED_BREAK.search(source.editor_text):
+        for (line, start, _, _), *_ in document.occurrences:
+            if not source.columns(line, start, start):
+                yield "outside the file", line
+
+
+def ranges_end_inside(document: Document, source: Source) -> Iterator[Mismatch]:
+    """No range ends after the file. Some indexers let a column run on into the next lines."""
+    if not _DISPUTED_BREAK.search(source.editor_text):
+        for (line, _, end_line, end), *_ in document.occurrences:
             # A range that takes in the whole last line may end at the start of the next.
-            is_inside = bool(source.bounds(span)) or (end_line, end) == (len(source.lines), 0)
-        if not is_inside:
-            yield "outside the file", line
+            if not source.columns(end_line, end, end) and end > source.room_from(end_line):
+                yield "outside the file", line
 
 
 def module_ends_with_file(document: Document, source: Source) -> Iterator[Mismatch]:
@@ -43,8 +48,7 @@ def module_ends_with_file(document: Document, source: Source) -> Iterator[Mismat
 
 def names_are_whole(document: Document, source: Source) -> Iterator[Mismatch]:
     """Each range holds whole words, and a definition's spells its name."""
-    # Only Python's parameters are safe among references: aliases spell other symbols differently.
-    parameter = b")" if document.tool == PYTHON else b"\n"
+    always_spelled = _ALWAYS_SPELLED.get(document.tool, ())
     seen = set()
     for span, symbol, is_definition, enclosing in document.occurrences:
         line, start, end_line, end = span
@@ -56,7 +60,7 @@ def names_are_whole(document: Document, source: Source) -> Iterator[Mismatch]:
         texts = [word] if word else _whole_texts(document, source, span, symbol)
         if not texts:
             yield "not a name", line
-        elif (is_definition or symbol.endswith(parameter)) and (symbol, word) not in seen:
+        elif (is_definition or symbol.endswith(always_spelled)) and (symbol, word) not in seen:
             name = _promised_name(document, source, symbol, end - start, enclosing)
             # A macro may give a name the range of one that differs in case.
             if name not in ("", word) and not any(spells(t.lower(), name.lower()) for t in texts):

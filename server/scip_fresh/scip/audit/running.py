@@ -1,13 +1,25 @@
 """Audits an index a little at a time, and again only where a file changes."""
 
+import re
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from scip_fresh.files.digests import ABSENT, digest_set
-from scip_fresh.files.paths import join
+from scip_fresh import __version__
+from scip_fresh.files.digests import ABSENT, digest_bytes, digest_set
+from scip_fresh.files.git import Unavailable
+from scip_fresh.files.memo import recall, remember
+from scip_fresh.files.paths import is_outside, join
 from scip_fresh.files.tree import Tree
+from scip_fresh.host.files import relative
 from scip_fresh.model.findings import Changed
+from scip_fresh.scip.by_products import without_by_products
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.scip.saved_contents import save_contents
+
+_DELETED = Changed("deleted", "source")
+_MODIFIED = Changed("modified", "source")
+_ON_THE_BUILD_MACHINE = re.compile(r"/|[A-Za-z]:/")
+_WORTH_REMEMBERING = 100
 
 
 class RunningAudit:
@@ -23,6 +35,13 @@ class RunningAudit:
         self._audited: dict[str, str] = {}
         self._pending = list(reversed(self.documents))
         self._urgent: set[str] = set()
+        self._may_be_absent: set[str] | None = None
+        self._index_digest = tree.digests.of(relative(index.path, tree.workspace))
+        # Another release may have other rules.
+        self._memo_key = f"{self._index_digest}-{__version__}"
+        self._results: dict[str, tuple[str, bool]] = recall("audits", self._memo_key) or {}
+        """For each document, the digest of the text it was last held against, and if that fit."""
+        self._unsaved = 0
 
     @property
     def finished(self) -> bool:
@@ -42,9 +61,10 @@ class RunningAudit:
         self._urgent.update(path for path in paths if path in self.documents)
 
     def rescan(self) -> None:
-        """Puts the files that changed since their audit in line again."""
+        """Puts the files that changed since their audit in line again, and those that are gone."""
         known = self._tree.digests.known.get
-        self._urgent.update(path for path, was in self._audited.items() if known(path) != was)
+        self._urgent.update(p for p, was in self._audited.items() if not was or known(p) != was)
+        self._may_be_absent = None  # The ignore rules may have changed.
 
     def work(self, deadline: float) -> None:
         """Audits until it has finished, or the monotonic clock passes `deadline`."""
@@ -60,32 +80,74 @@ class RunningAudit:
                     self._audit(path)
             except UnreadableIndexError as error:
                 self.fault = str(error)
-            if time.monotonic() > deadline:
+            if not self.finished and time.monotonic() > deadline:
                 return
+        if self._unsaved >= _WORTH_REMEMBERING and not self.fault:
+            self._save()
 
     def _audit(self, path: str) -> None:
         digest = self._tree.digests.of(path)
-        if self._audited.get(path) == digest:
+        if digest != ABSENT and self._audited.get(path) == digest:
             return
         self._audited[path] = digest
         self.changes.pop(path, None)
+        if digest != ABSENT:
+            if not self._fits(path, digest):
+                self.changes[path] = _MODIFIED
+            return
+        if self._may_be_absent is None:
+            self._may_be_absent = in_no_checkout(self._tree, self.documents)
+        if path not in self._may_be_absent:
+            self.changes[path] = _DELETED
+
+    def _fits(self, path: str, digest: str) -> bool:
+        document = self.documents[path]
+        audited, fits = self._results.get(document, (ABSENT, True))
+        if audited == digest:
+            return fits
         content = self._tree.read(path)
-        if (content is not None or digest == ABSENT) and (
-            change := mismatch(self.index, self.documents[path], content)
-        ):
-            self.changes[path] = change
+        if content is None:
+            return True
+        fits = not mismatch(self.index, document, content)
+        # The file may have changed since `digest` was taken.
+        self._results[document] = digest_bytes(content), fits
+        self._unsaved += 1
+        return fits
+
+    def _save(self) -> None:
+        self._unsaved = 0
+        digests, path = self._tree.digests, relative(self.index.path, self._tree.workspace)
+        digests.refresh([path])
+        if digests.of(path) == self._index_digest:
+            remember(self._tree.workspace, "audits", self._memo_key, self._results)
+            save_contents(self._tree.workspace, self._index_digest, self.index.contents)
 
 
 def document_paths(index: IndexFile, root: str) -> dict[str, str]:
-    """Maps the workspace path of each document to the path that the index uses."""
-    return {join(root, document): document for document in index.documents}
+    """Maps the workspace path of each document but the build's by-products to the index's own."""
+    documents = without_by_products(index.tool.name, index.documents)
+    return {join(root, document): document for document in documents}
+
+
+def in_no_checkout(tree: Tree, paths: Collection[str]) -> set[str]:
+    """Returns the paths that prove nothing by being absent: ignored, or outside the repository."""
+    absolute = set(filter(_ON_THE_BUILD_MACHINE.match, paths))
+    unlisted = {path for path in paths if path not in tree.listing.files} - absolute
+    inside = [path for path in unlisted if not is_outside(path)]
+    top = tree.absolute(tree.top)
+    above = [
+        p for p in unlisted if is_outside(p) and not is_outside(relative(tree.absolute(p), top))
+    ]
+    ignored = tree.git.ignored(above) if above else set()
+    expected = set(above) if isinstance(ignored, Unavailable) else set(above) - ignored
+    return absolute | unlisted.difference(tree.listing.ignores.kept(inside), expected)
 
 
 def mismatch(index: IndexFile, document: str, content: bytes | None) -> Changed | None:
-    """Returns how a document provably fails to describe `content`, which is None if absent."""
+    """Returns how a document fails to describe `content`, which is None for an absent file."""
     # The decoder takes 21 ms to load, and the check of a stamped index needs none.
-    from scip_fresh.scip.audit.fit import fits, may_be_absent
+    from scip_fresh.scip.audit.fit import fits
 
     if content is None:
-        return None if may_be_absent(index, document) else Changed("deleted", "source")
-    return None if fits(index, document, content) else Changed("modified", "source")
+        return _DELETED
+    return None if fits(index, document, content) else _MODIFIED
