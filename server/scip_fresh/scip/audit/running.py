@@ -3,9 +3,10 @@
 import re
 import time
 from collections.abc import Collection, Iterable
+from functools import cache
+from pathlib import Path
 
-from scip_fresh import __version__
-from scip_fresh.files.digests import ABSENT, digest_bytes, digest_set
+from scip_fresh.files.digests import ABSENT, digest_bytes, digest_file, digest_set
 from scip_fresh.files.git import Unavailable
 from scip_fresh.files.memo import recall, remember
 from scip_fresh.files.paths import is_outside, join
@@ -37,8 +38,7 @@ class RunningAudit:
         self._urgent: set[str] = set()
         self._may_be_absent: set[str] | None = None
         self._index_digest = tree.digests.of(relative(index.path, tree.workspace))
-        # Another release may have other rules.
-        self._memo_key = f"{self._index_digest}-{__version__}"
+        self._memo_key = f"{self._index_digest}-{_rules_digest()}"
         self._results: dict[str, tuple[str, bool]] = recall("audits", self._memo_key) or {}
         """For each document, the digest of the text it was last held against, and if that fit."""
         self._unsaved = 0
@@ -151,3 +151,10 @@ def mismatch(index: IndexFile, document: str, content: bytes | None) -> Changed 
     if content is None:
         return _DELETED
     return None if fits(index, document, content) else _MODIFIED
+
+
+@cache
+def _rules_digest() -> str:
+    """Identifies the code that audits, so that an upgrade believes no earlier result."""
+    modules = Path(__file__).parents[1].rglob("*.py")
+    return digest_set((module.name, digest_file(str(module))) for module in modules)[:16]
