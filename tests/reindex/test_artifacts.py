@@ -65,3 +65,44 @@ def test_a_link_among_the_inputs(plain):
     plain.reindex()
     plain.write("lib/l.txt", "2")
     plain.expect("digest_mismatch", {"src/lib/l.txt": "modified"}, name="out")
+
+
+def test_an_artifact_is_only_as_fresh_as_what_it_is_built_from(rig, stand_in):
+    rig.configure(copy_of("dump", "api"), copy_of("index.scip", "dump"), stand_in.index)
+    rig.reindex()
+    rig.write("a.py", "a=2\n")
+    assert "built from dump" in rig.expect("digest_mismatch", name="api")["summary"]
+    rig.reindex("api")
+    assert b"a=2" in (rig / "api").read_bytes()
+    rig.report(code=0)
+
+
+def test_an_index_that_an_artifact_takes_is_built_for_it(tmp_path):
+    repo = Repo.sample(tmp_path / "repo", "typescript")
+    repo.configure(copy_of("index.scip", "dump"))
+    repo.reindex()
+    assert (repo / "dump").read_bytes() == (repo / "index.scip").read_bytes()
+
+
+def test_an_artifact_outside_the_workspace_is_only_ever_read(plain, tmp_path):
+    plain.env = {"HOME": str(tmp_path / "home")}
+    database = tmp_path / "home/.cache/reader.db"
+    database.parent.mkdir(parents=True)
+    outside = copy_of("in.txt", "~/.cache/reader.db") | {"name": "db"}
+    plain.configure(outside)
+    assert "never writes" in plain.run("check", code=2).stderr
+    plain.configure(outside | {"command": ["cp", "in.txt", str(database)]})
+    plain.expect("upstream_scip_unavailable", name="db")
+    for text in ("2", "1", "2"):
+        plain.write("in.txt", text)
+        plain.reindex()
+        assert database.read_text() == text
+    plain.write("in.txt", "3")
+    plain.expect("digest_mismatch", {"in.txt": "modified"}, name="db")
+    written = database.stat()
+    plain.configure(outside | {"command": ["true"]})
+    assert "wrote no file" in plain.run("reindex", code=3).stderr
+    assert (list(database.parent.iterdir()), database.stat().st_ctime_ns) == (
+        [database],
+        written.st_ctime_ns,
+    )

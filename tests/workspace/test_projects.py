@@ -147,6 +147,6 @@ def test_a_projects_index_that_lies_in_the_top_dot_scip(tmp_path):
     command = ["scip-typescript", "index", "--output", "../.scip/backend.scip"]
     subprocess.run(command, cwd=repo / "api", check=True)
     repo.expect("provenance_unknown", name=".scip/backend.scip")
-    repo.reindex()
+    repo.reindex(".scip/backend.scip")
     repo.write("web/a.ts", "let a;")
     repo.expect("fresh", name=".scip/backend.scip")

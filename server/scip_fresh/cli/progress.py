@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from scip_fresh.cli.steps import describe_steps
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex.reindex import Failure
 from scip_fresh.reindex.runner import Control
@@ -49,3 +50,5 @@ def say_failures(failures: list[Failure]) -> None:
     """Prints why each index was not rebuilt."""
     for target, error in failures:
         say(f"scip-fresh: {sanitise(target.name)}: {error}")
+        for sentence in describe_steps(error.steps, target.name):
+            say(sentence)

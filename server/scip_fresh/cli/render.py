@@ -6,13 +6,16 @@ import sys
 from typing import get_args
 
 from scip_fresh.cli.steps import describe_steps
-from scip_fresh.model.report import IndexDetails, Report, State
+from scip_fresh.model.coverage import Gap
+from scip_fresh.model.report import IndexDetails, LastFailure, Report, State
 from scip_fresh.model.steps import Step
-from scip_fresh.model.text import markdown_text, sanitise
+from scip_fresh.model.text import count, markdown_text, sanitise
 
 _SHOWN_CHANGES = 20
+_SHOWN_GAP_PATHS = 3
 _ADVICE = {
     "index_health.projects_not_indexed": "`scip-fresh reindex FOLDER` adds an index.",
+    "index_health.project_gone": "If it is gone for good, run `scip-fresh forget PATH`.",
     "index_health.automatic_not_approved": "To approve it, run `scip-fresh trust`.",
 }
 _COLOURS: dict[State, int] = {
@@ -35,15 +38,16 @@ def _text(report: Report) -> str:
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name == "posix"
     lines = []
     for name, details in report.details.items():
-        state = (
-            f"\x1b[1;{_COLOURS[details.state]}m{details.state}\x1b[0m" if colour else details.state
-        )
+        state = _word(details)
+        if colour and details.counts:
+            state = f"\x1b[1;{_COLOURS[details.state]}m{state}\x1b[0m"
         lines.append(f"{sanitise(_title(name, details))}: {state} - {details.summary}")
-        for change in details.changes[:_SHOWN_CHANGES]:
-            role = "" if change.role == "source" else f" ({change.role})"
-            lines.append(f"  {change.change:<8}  {sanitise(change.path)}{role}")
-        if details.changed > _SHOWN_CHANGES:
-            lines.append(f"  and {details.changed - _SHOWN_CHANGES:,} more (--json lists them all)")
+        changes = _changes(details)
+        for change, what, role in changes[:_SHOWN_CHANGES]:
+            lines.append(f"  {change:<8}  {sanitise(what)}" + f" ({role})" * (role != "source"))
+        if len(changes) > _SHOWN_CHANGES:
+            lines.append(f"  and {len(changes) - _SHOWN_CHANGES:,} more (--json lists them all)")
+        lines += [f"  {sentence}" for sentence in _remarks(details)]
     return "\n".join([*lines, *_notes(report), *_next_steps(report)])
 
 
@@ -51,17 +55,54 @@ def _markdown(report: Report) -> str:
     lines = ["| Index | State | Why |", "|---|---|---|"]
     for name, details in report.details.items():
         title, summary = markdown_text(_title(name, details)), markdown_text(details.summary, 1000)
-        lines.append(f"| {title} | **{details.state}** | {summary} |")
+        lines.append(f"| {title} | **{_word(details)}** | {summary} |")
     for name, details in report.details.items():
-        if details.changes:
+        if changes := _changes(details):
             lines += ["", f"Changed since {markdown_text(name)} was built:", ""]
-            lines += [f"- {c.change}: {markdown_text(c.path)} ({c.role})" for c in details.changes]
+            lines += [f"- {how}: {markdown_text(what)} ({role})" for how, what, role in changes]
+        if remarks := _remarks(details):
+            lines += ["", f"About {markdown_text(name)}:", ""]
+            lines += [f"- {markdown_text(sentence, 2000)}" for sentence in remarks]
     for paragraph in (
-        *(markdown_text(note, 1000) for note in _notes(report)),
+        *(markdown_text(note, 2000) for note in _notes(report)),
         *_next_steps(report),
     ):
         lines += ["", paragraph]
     return "\n".join(lines)
+
+
+def _word(details: IndexDetails) -> str:
+    return "incomplete" if details.incomplete else details.state
+
+
+def _changes(details: IndexDetails) -> list[tuple[str, str, str]]:
+    """Returns how, what and in which role for each change that is worth a line."""
+    return [(c.change, c.path, c.role) for c in details.changes if details.counts]
+
+
+def _remarks(details: IndexDetails) -> list[str]:
+    """Returns what to say about one index beside its verdict."""
+    remarks = []
+    if not details.counts:
+        remarks.append("This is not scip-fresh's own file, so it does not affect the result.")
+    if (coverage := details.coverage) and (coverage.gaps or coverage.indexed < coverage.sources):
+        remarks.append(f"Indexed {coverage.indexed:,} of {count(coverage.sources, 'source')}.")
+        remarks += map(_gap, coverage.gaps)
+    if details.running:
+        remarks.append("A re-index is running.")
+    if details.last_failure:
+        remarks.append(f"The last re-index failed: {_failure(details.last_failure)}")
+    return remarks
+
+
+def _gap(gap: Gap) -> str:
+    named = [sanitise(path, 200) for path in gap.paths[:_SHOWN_GAP_PATHS]]
+    more = f" and {gap.count - len(named):,} more" if gap.count > len(named) else ""
+    return sanitise(gap.summary, 1000) + (f" ({', '.join(named)}{more})" if named else "")
+
+
+def _failure(failure: LastFailure) -> str:
+    return failure.summary + (f" The full log is {failure.log}" if failure.log else "")
 
 
 def _title(name: str, details: IndexDetails) -> str:
@@ -70,7 +111,15 @@ def _title(name: str, details: IndexDetails) -> str:
 
 
 def _notes(report: Report) -> list[str]:
-    return [note for details in report.details.values() for note in details.notes]
+    notes = []
+    for details in report.details.values():
+        notes += details.notes
+        notes += [
+            f"Indexing {sanitise(project.root or '.')} failed: {_failure(project.last_failure)}"
+            for project in details.unindexed_projects
+            if project.last_failure and project.last_failure != details.last_failure
+        ]
+    return notes
 
 
 def _next_steps(report: Report) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal, NamedTuple
 
-from scip_fresh.files.paths import join, within
+from scip_fresh.files.paths import is_outside, join, within
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.indexers.catalog import RECIPES
 from scip_fresh.indexers.recipe import Recipe
@@ -38,6 +38,11 @@ class Target(NamedTuple):
     """
     counts: bool = True
     """False for such a file beside an index of ours. It sways neither exit code nor status."""
+
+    @property
+    def lies_outside(self) -> bool:
+        """Returns whether the file is outside the workspace, where scip-fresh only ever reads."""
+        return is_outside(self.path)
 
     def named_inputs(self) -> list[str]:
         """Returns the inputs spelled out in full. They count even if git ignores them."""

@@ -38,3 +38,7 @@ class BuildError(UserError):
 
 class CancelledError(BuildError):
     """The user stopped a re-index."""
+
+
+class NotApprovedError(BuildError):
+    """A re-index would run something that the user has not approved."""

@@ -10,6 +10,7 @@ from scip_fresh.files.reading import paths_in
 from scip_fresh.inputs.stamps import Stamp, encode_stamp, kept_entry, read_stamp, stamp_key
 from scip_fresh.model.names import CACHE
 from scip_fresh.reindex import store
+from scip_fresh.reindex.replaced import FORMAT_1_ENDING
 
 KEPT_FOR_EACH_INDEX = 10
 MAX_CACHE_BYTES = 2 << 30
@@ -29,19 +30,6 @@ def keep(workspace: str, scratch: str, stamp: Stamp, built: str) -> None:
         _prune(workspace)
     except OSError:
         store.remove(staged)  # With no room for a copy, there may still be room for the index.
-
-
-def keep_foreign(workspace: str, scratch: str, index_path: str) -> str | None:
-    """Copies a file that scip-fresh did not make, before it is replaced. Returns the copy."""
-    original = os.path.join(workspace, index_path)
-    if not os.path.isfile(original) or not 0 < os.path.getsize(original) <= MAX_CACHE_BYTES:
-        return None
-    store.state_folder(workspace, CACHE)
-    copy = f"{CACHE}/{stamp_key(index_path)}.replaced.index"
-    with suppress(PermissionError):  # What cannot be read can still be replaced.
-        store.move(shutil.copyfile(original, f"{scratch}/copy"), os.path.join(workspace, copy))
-        return copy
-    return None
 
 
 def restore(
@@ -72,7 +60,11 @@ def _index_of(entry: str) -> str:
 
 def _prune(workspace: str) -> None:
     """Drops the least recently used entries past either limit."""
-    found = [e for e in os.scandir(os.path.join(workspace, CACHE)) if e.name.endswith(".index")]
+    found = [
+        entry
+        for entry in os.scandir(os.path.join(workspace, CACHE))
+        if entry.name.endswith(".index") and not entry.name.endswith(FORMAT_1_ENDING)
+    ]
     total = 0
     keys: list[str] = []
     for index in sorted(found, key=lambda e: -e.stat(follow_symlinks=False).st_mtime_ns):

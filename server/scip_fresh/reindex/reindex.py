@@ -1,30 +1,30 @@
-"""Re-indexes and stamps: chooses the targets, takes their locks, and swaps the results in."""
+"""Re-indexes: takes each target's lock, and makes its index fresh by the cheapest means."""
 
 import os
 from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from scip_fresh.inputs.comparison import Comparison, Record
-from scip_fresh.inputs.stamp_folder import StampFolder
-from scip_fresh.inputs.stamps import Stamp, kept_entry, stamp_path
-from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.stamps import Stamp, kept_entry
+from scip_fresh.inputs.target import Target, in_build_order
 from scip_fresh.inputs.target_scope import recipe_of_language, scope_of
 from scip_fresh.model.errors import CancelledError, UsageError, UserError
-from scip_fresh.model.names import CACHE, STAMPS
 from scip_fresh.model.text import sanitise
 from scip_fresh.model.verdicts import Fresh
 from scip_fresh.reindex import kept, store
-from scip_fresh.reindex.adopt import adopt
 from scip_fresh.reindex.build import Build
-from scip_fresh.reindex.git_exclude import exclude_from_git
+from scip_fresh.reindex.empty import build_empty
+from scip_fresh.reindex.failures import recording_failure
 from scip_fresh.reindex.handoff import hand_off
+from scip_fresh.reindex.replaced import recover
 from scip_fresh.reindex.runner import Control
-from scip_fresh.reindex.slice_file import update_slice
+from scip_fresh.reindex.stamp_and_forget import stamp as stamp
+from scip_fresh.reindex.swap import swap_in
 from scip_fresh.scip.audit.running import document_paths
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.workspace.guard import guard
 from scip_fresh.workspace.judges.stamped import StampedJudge
+from scip_fresh.workspace.runs import Runs
 from scip_fresh.workspace.workspace import Workspace
 
 
@@ -40,13 +40,15 @@ def reindex(
 ) -> list[Failure]:
     """Re-indexes the targets that are not fresh. One failure does not stop the rest."""
     failures = []
-    for target in _in_order(targets):
+    runs = Runs(workspace.path)
+    for target in in_build_order([target for target in targets if target.ours]):
         try:
-            if any(map(target.takes, targets)):
+            if target.inputs and any(map(target.takes, targets)):
                 workspace.rescan()
             if (
                 force
                 or store.has_leftovers(workspace.path, target.path)
+                or runs.last_failure(target.path)
                 or needs_work(workspace, target)
             ):
                 _Reindex(workspace, target, control, force).run()
@@ -60,49 +62,18 @@ def reindex(
 def outdated(workspace: Workspace, targets: Sequence[Target]) -> list[Target]:
     """Returns the targets that are not fresh, and those that are built from them."""
     found: list[Target] = []
-    for target in _in_order(targets):
+    for target in in_build_order(targets):
         if needs_work(workspace, target) or any(map(target.takes, found)):
             found.append(target)
     return found
 
 
-def _in_order(targets: Sequence[Target]) -> Sequence[Target]:
-    """Puts each target after those that it is built from."""
-    graph = {target: list(filter(target.takes, targets)) for target in targets}
-    try:
-        return list(TopologicalSorter(graph).static_order())
-    except CycleError:
-        return targets
-
-
 def needs_work(workspace: Workspace, target: Target) -> bool:
-    """Returns whether the target was anything but fresh at the last look."""
+    """Returns whether the target was absent, or anything but fresh, at the last look."""
     judge = workspace.judge_of(target)
     if judge and judge.audit and target.has_slice:
         workspace.work()
-    return not (judge and isinstance(judge.judge().freshness, Fresh))
-
-
-def stamp(workspace: Workspace, target: Target, revision: str | None, *, force: bool) -> str:
-    """Adopts an existing index and says so. Raises StampRefusedError if the audit objects."""
-    tree = workspace.tree
-    adoption = adopt(tree, target, revision, force=force)
-    with store.exclusive(tree.workspace, target.path, lambda: None) as scratch:
-        store.install(tree.workspace, scratch, adoption.stamp, None)
-    origin = f"commit {str(adoption.stamp.commit)[:12]}" if revision else "the files as they are"
-    said = f"Stamped {sanitise(target.path)} as built from {origin}."
-    if target.kind == "scip":
-        said += (
-            f" Sources with no document: {adoption.undocumented:,} of {adoption.stamp.sources:,}."
-        )
-    return said
-
-
-def forget(workspace: Workspace, target: Target) -> None:
-    """Drops an index's stamps and kept copies, and leaves the index itself."""
-    with store.exclusive(workspace.path, target.path, lambda: None):
-        for folder in (STAMPS, CACHE):
-            store.forget(workspace.path, folder, target.path)
+    return not (judge and judge.index_digest and isinstance(judge.judge().freshness, Fresh))
 
 
 class _Reindex:
@@ -117,30 +88,35 @@ class _Reindex:
         self._waited = False
 
     def run(self) -> None:
-        tree, workspace = self._tree, self._workspace
-        guard(tree.workspace, self._target)
-        if not os.path.isdir(tree.absolute(self._target.root)):
-            root = sanitise(self._target.root)
-            raise UsageError(f'root "{root}" is not a folder. Correct it in the configuration.')
-        with store.exclusive(tree.workspace, self._target.path, self._wait) as scratch:
+        workspace, target = self._workspace.path, self._target
+        guard(workspace, target)
+        with (
+            store.exclusive(workspace, target.path, self._wait) as scratch,
+            recording_failure(workspace, scratch, target.path),
+        ):
+            recover(workspace, scratch, target, self._control.say)
             if self._index_changed():
-                workspace.rescan()
-            if (self._waited or not self._force) and not needs_work(workspace, self._target):
-                return
-            target = self._buildable(scratch)
-            known = workspace.stamp_folder.latest().get(target.path)
-            foreign = not workspace.stamp_folder.of_bytes(target.path, tree.digests.of(target.path))
-            build = Build(tree, target, scratch)
-            copy = kept.keep_foreign(tree.workspace, scratch, target.path) if foreign else None
-            result = None if self._force else self._restore(target, build, known)
-            if result is None:
-                self._control.say(f"Indexing {sanitise(target.name)}.")
-                result = build.run(self._control, known.documents if known else {})
+                self._workspace.rescan()
+            if (self._force and not self._waited) or needs_work(self._workspace, target):
+                self._make(self._buildable(scratch), scratch)
+
+    def _make(self, target: Target, scratch: str) -> None:
+        tree, control = self._tree, self._control
+        known = self._workspace.stamp_folder.latest().get(target.path)
+        empty = os.path.join(scratch, "empty")
+        if result := build_empty(tree, target, known, empty):
+            control.say(f"No source is left for {sanitise(target.name)}, so its index is empty.")
+            return swap_in(self._workspace, target, scratch, result, empty, control.say)
+        build = Build(tree, target, scratch)
+        may_restore = not (self._force or target.lies_outside)
+        result = self._restore(target, build, known) if may_restore else None
+        if result is None:
+            control.say(f"Indexing {sanitise(target.name)}.")
+            result = build.run(control, known.documents if known else {})
+            if not target.lies_outside:
                 kept.keep(tree.workspace, scratch, result, build.output)
-            self._control.check_cancelled()
-            self._install(target, scratch, result, build.output)
-            if copy:
-                self._control.say(f"The file that was at {sanitise(target.path)} is now {copy}.")
+        control.check_cancelled()
+        return swap_in(self._workspace, target, scratch, result, build.output, control.say)
 
     def _wait(self) -> None:
         self._control.check_cancelled()
@@ -158,6 +134,9 @@ class _Reindex:
     def _buildable(self, scratch: str) -> Target:
         """Returns the target with a way to build it, or raises why there is none."""
         target, path = self._target, self._tree.absolute(self._target.path)
+        if not os.path.isdir(self._tree.absolute(target.root)):
+            root = sanitise(target.root)
+            raise UsageError(f'root "{root}" is not a folder. Correct it in the configuration.')
         ours = target.path.endswith(".scip") or self._workspace.stamp_folder.knows(target.path)
         documents: dict[str, str] = {}
         if target.kind == "scip" and not (ours and (target.recipe or target.command)):
@@ -198,26 +177,3 @@ class _Reindex:
         return restored.model_copy(
             update={"commit": self._tree.commit, "configured": target.configured}
         )
-
-    def _install(self, target: Target, scratch: str, result: Stamp, built: str) -> None:
-        tree = self._tree
-        guard(tree.workspace, target)  # The indexer, or a checkout, may have put a link in the way.
-        tree.digests.refresh([target.path])
-        on_disk = tree.digests.of(target.path)
-        tree.digests.refresh([stamp_path(target.path, on_disk)])
-        stamp_folder = StampFolder(tree.workspace, tree.digests.of, self._workspace.stamp_folder)
-        same_bytes = on_disk == result.index_digest
-        old = stamp_folder.of_bytes(target.path, on_disk)
-        if same_bytes and isinstance(old, Stamp) and _says_the_same(old, result):
-            result = old
-        else:
-            os.makedirs(os.path.dirname(tree.absolute(target.path)), exist_ok=True)
-            if target.kind == "scip" and exclude_from_git(tree.absolute(target.path)):
-                self._control.say(f"Listed {sanitise(target.path)} in .git/info/exclude.")
-            store.install(tree.workspace, scratch, result, None if same_bytes else built)
-        if target.has_slice:
-            update_slice(tree.workspace, scratch, result)
-
-
-def _says_the_same(old: Stamp, new: Stamp) -> bool:
-    return old == new.model_copy(update={"indexed_at": old.indexed_at, "commit": old.commit})

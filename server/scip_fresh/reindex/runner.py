@@ -6,18 +6,22 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple
 
+from scip_fresh.files.signatures import sign
 from scip_fresh.host import supervisor
+from scip_fresh.host.files import replace
 from scip_fresh.indexers.job import Launch
-from scip_fresh.inputs.stamps import stamp_key
 from scip_fresh.inputs.target import Target
+from scip_fresh.model.coverage import Gap
 from scip_fresh.model.errors import BuildError, CancelledError
-from scip_fresh.model.names import CONFIG_FILE, STATE
+from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex import store
+from scip_fresh.reindex.causes import cause_of, without_our_paths
+from scip_fresh.workspace.runs import LOGS, log_path
 
 MAX_LOG_BYTES = 64 << 20
 _TAIL_BYTES = 16 << 10
@@ -41,11 +45,12 @@ class Control(NamedTuple):
 
 
 class IndexerFailedError(BuildError):
-    """The indexer ran, and its log may say what went wrong."""
+    """The indexer ran, and its log may say more. The message's first line stands by itself."""
 
     def __init__(self, cause: str, tail: list[str], log: str) -> None:
         lines = ["Its output ended:", *(f"  {line}" for line in tail)] if tail else []
-        super().__init__("\n".join([cause, *lines, f"The full log is {log}"]))
+        ending = f"The old index, if any, is untouched. The full log is {log}"
+        super().__init__("\n".join([cause, *lines, ending]))
         self.log = log
 
 
@@ -57,42 +62,70 @@ class Run:
         self._target = target
         self._control = control
         self._tail = b""
-        self._log = f"{STATE}/logs/{stamp_key(target.path)}.log"
+        self._log = log_path(target.path)
+        self._scratch = ""
+        self._gaps: tuple[Gap, ...] = ()
 
     def execute(self, launch: Launch, scratch: str, output: str) -> None:
         """Runs the command, which leaves its result at `output`. Raises if it does not succeed."""
+        self._scratch, self._gaps = scratch, launch.gaps
         store.remove(output)
         os.makedirs(os.path.dirname(output), exist_ok=True)
         for path, text in launch.scratch_files.items():
             store.write(scratch, path, text.encode())
-        store.state_folder(self._workspace, f"{STATE}/logs")
-        log_path = os.path.join(self._workspace, self._log)
-        store.remove(log_path)
-        with open(log_path, "xb", buffering=0) as log:
+        store.state_folder(self._workspace, LOGS)
+        log_file = os.path.join(self._workspace, self._log)
+        store.remove(log_file)
+        with open(log_file, "xb", buffering=0) as log, self._collecting(launch, output) as renames:
             job = supervisor.Job(
                 argv=launch.argv,
                 cwd=os.path.join(self._workspace, self._target.root),
                 env=launch.env,
                 low_priority=self._control.low_priority,
                 scratch=scratch,
-                renames=_set_aside(launch.writes, scratch, output) if launch.writes else [],
+                renames=renames,
                 import_path=[path for path in sys.path if os.path.isabs(path)],
             )
             code = self._supervise(job, log)
         if code is None:
-            raise self.failure(
-                f"was stopped after {self._target.timeout:g} seconds. "
-                f"If it needs longer, raise timeout in {CONFIG_FILE}"
+            raise self._failure(
+                f"The indexer was stopped after {self._target.timeout:g} seconds. "
+                f"If it needs longer, raise timeout in {CONFIG_FILE}."
             )
         if code:
             killed = code < 0 or 128 < code < 160
             how = f"was killed by signal {abs(code) % 128}" if killed else f"exited with {code}"
-            raise self.failure(how)
+            cause = cause_of(self._lines(), self._gaps)
+            raise self._failure(f"{cause} (the indexer {how})." if cause else f"The indexer {how}.")
 
     def failure(self, what: str) -> IndexerFailedError:
-        """Returns the error for this run, with the end of its output."""
-        cause = f"The indexer {what}. The old index, if any, is untouched."
-        return IndexerFailedError(cause, self._lines()[-_TAIL_LINES:], self._log)
+        """Returns the error for a run that ended well, but whose result is of no use."""
+        cause = cause_of([], self._gaps)
+        return self._failure(f"{cause} (the indexer {what})." if cause else f"The indexer {what}.")
+
+    def _failure(self, summary: str) -> IndexerFailedError:
+        summary = without_our_paths(summary, self._workspace, self._scratch)
+        return IndexerFailedError(summary, self._lines()[-_TAIL_LINES:], self._log)
+
+    @contextmanager
+    def _collecting(self, launch: Launch, output: str) -> Iterator[list[tuple[str, str]]]:
+        """Brings what an indexer writes in place to `output`. Yields the supervisor's renames."""
+        written = launch.writes
+        if not written:
+            yield []
+        elif self._target.lies_outside:
+            before = sign([written])
+            yield []
+            if sign([written]) != before and os.path.isfile(written):
+                shutil.copyfile(written, output)
+        else:
+            is_index = written == os.path.normpath(os.path.join(self._workspace, self._target.path))
+            aside = os.path.join(self._scratch, store.PREVIOUS if is_index else store.DISPLACED)
+            try:
+                yield _set_aside(written, aside, output)
+            finally:
+                if os.path.exists(aside):  # The supervisor was killed, or never started.
+                    replace(aside, written)
 
     def _supervise(self, job: supervisor.Job, log: IO[bytes]) -> int | None:
         started = time.monotonic()
@@ -105,7 +138,7 @@ class Run:
                 self._control.check_cancelled()
                 if elapsed > self._target.timeout:
                     return None
-                self._control.progress(self._target.name, elapsed, "".join(self._lines()[-1:]))
+                self._control.progress(self._target.name, elapsed, "".join(self._lines(1)))
                 reader.join(_TICK)
                 if not reader.is_alive():
                     process.wait()  # The supervisor holds the pipe open until it exits.
@@ -124,19 +157,19 @@ class Run:
                     with suppress(OSError, ValueError):  # A full disk must not stall the indexer.
                         log.write(chunk)
 
-    def _lines(self) -> list[str]:
-        lines = re.split(r"[\r\n]+", self._tail.decode(errors="replace"))[-4 * _TAIL_LINES :]
-        return [clean for line in lines if (clean := sanitise(line, 300).rstrip())]
+    def _lines(self, most: int = _TAIL_BYTES) -> list[str]:
+        lines = re.split(r"[\r\n]+", self._tail.decode(errors="replace").rstrip())[-most:]
+        plain = (without_our_paths(line[:2000], self._workspace, self._scratch) for line in lines)
+        return [clean for line in plain if (clean := sanitise(line, 300).rstrip())]
 
 
-def _set_aside(written: str, scratch: str, output: str) -> list[tuple[str, str]]:
+def _set_aside(written: str, aside: str, output: str) -> list[tuple[str, str]]:
     """Saves the file that the indexer insists on writing. Returns the renames that undo the run."""
     if os.path.islink(written):
         raise BuildError(f"{sanitise(written)} is a link, which the indexer would write through.")
     if not os.path.exists(written):
         return [(written, output)]
-    previous = os.path.join(scratch, store.PREVIOUS)
-    store.move(shutil.copy2(written, os.path.join(scratch, "staged")), previous)
+    store.move(shutil.copy2(written, f"{aside}.staged"), aside)
     # The old index stays usable meanwhile. Backdating it makes `make` rebuild it.
     os.utime(written, (0, 0))
-    return [(written, output), (previous, written)]
+    return [(written, output), (aside, written)]

@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
@@ -15,11 +15,12 @@ from scip_fresh.inputs.stamps import Stamp, encode_stamp, stamp_key, stamp_path
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.names import STAMPS, STATE
 from scip_fresh.model.text import sanitise
+from scip_fresh.workspace.runs import LOCKS, WORK
 
 PREVIOUS = "previous"
 """The name, in a scratch folder, of the index that an in-place indexer is writing over."""
-
-_WORK = f"{STATE}/work"
+DISPLACED = "displaced"
+"""The same, where the indexer insists on writing another file than its index."""
 
 
 def state_folder(workspace: str, folder: str) -> str:
@@ -39,7 +40,17 @@ def state_folder(workspace: str, folder: str) -> str:
 
 def has_leftovers(workspace: str, index_path: str) -> bool:
     """Returns whether a run for this index is under way, or was killed."""
-    return bool(_owned(workspace, _WORK, index_path))
+    return bool(_owned(workspace, WORK, index_path))
+
+
+def files_set_aside(workspace: str, index_path: str) -> list[str]:
+    """Returns the absolute paths of the files that runs for an index have yet to put back."""
+    paths = (
+        os.path.normpath(os.path.join(workspace, scratch, name))
+        for scratch in _owned(workspace, WORK, index_path)
+        for name in (PREVIOUS, DISPLACED)
+    )
+    return [path for path in paths if os.path.realpath(path) == path and os.path.isfile(path)]
 
 
 @contextmanager
@@ -47,7 +58,7 @@ def exclusive(workspace: str, index_path: str, waiting: Callable[[], None]) -> I
     """Holds the lock of one index, across processes, and yields an empty scratch folder."""
     key = stamp_key(index_path)
     with writing(index_path):
-        lock_path = os.path.join(state_folder(workspace, f"{STATE}/locks"), key)
+        lock_path = os.path.join(state_folder(workspace, LOCKS), key)
         if os.path.islink(lock_path):
             os.unlink(lock_path)
         lock = FileLock(lock_path)
@@ -57,7 +68,7 @@ def exclusive(workspace: str, index_path: str, waiting: Callable[[], None]) -> I
             except Timeout:
                 waiting()
         try:
-            work = state_folder(workspace, _WORK)
+            work = state_folder(workspace, WORK)
             _clear_work(workspace, index_path)
             yield tempfile.mkdtemp(prefix=f"{key}.", dir=work)
         finally:
@@ -114,13 +125,13 @@ def install(workspace: str, scratch: str, stamp: Stamp, built: str | None) -> No
     write(scratch, os.path.join(workspace, current), encode_stamp(stamp))
     if built:
         move(built, os.path.join(workspace, stamp.path))
-    forget(workspace, STAMPS, stamp.path, keep=current)
+    forget(workspace, STAMPS, stamp.path, keep=[current])
 
 
-def forget(workspace: str, folder: str, index_path: str, keep: str | None = None) -> None:
+def forget(workspace: str, folder: str, index_path: str, keep: Collection[str] = ()) -> None:
     """Removes what one of the state folders holds about an index."""
     for path in _owned(workspace, folder, index_path):
-        if path != keep:
+        if path not in keep:
             state_folder(workspace, folder)
             remove(os.path.join(workspace, path))
 
@@ -140,9 +151,6 @@ def _owned(workspace: str, folder: str, index_path: str) -> list[str]:
 
 
 def _clear_work(workspace: str, index_path: str) -> None:
-    for scratch in _owned(workspace, _WORK, index_path):
-        previous = os.path.join(workspace, scratch, PREVIOUS)
-        if os.path.realpath(previous) == os.path.normpath(previous) and os.path.isfile(previous):
-            with suppress(FileNotFoundError):  # A dying supervisor may be doing the same.
-                replace(previous, os.path.join(workspace, index_path))
-    forget(workspace, _WORK, index_path)
+    """Removes an index's scratch folders, but for those that hold a file which was set aside."""
+    holders = (os.path.dirname(path) for path in files_set_aside(workspace, index_path))
+    forget(workspace, WORK, index_path, keep=[f"{WORK}/{os.path.basename(h)}" for h in holders])

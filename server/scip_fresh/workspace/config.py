@@ -7,9 +7,10 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any, NamedTuple
 
-from scip_fresh.files.paths import join
+from scip_fresh.files.paths import is_outside, join
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.files.reading import read_file
+from scip_fresh.host.files import relative
 from scip_fresh.indexers.catalog import RECIPES, recipe_named
 from scip_fresh.inputs.target import DEFAULT_TIMEOUT, Target
 from scip_fresh.model.errors import UsageError
@@ -145,7 +146,7 @@ def _target(workspace: str, table: dict[str, Any]) -> Target:
     root = join("", table.get("root", ".").replace("\\", "/"))
     target = Target(
         name=table.get("name", ""),
-        path=join("", table.get("path", join(root, DEFAULT_INDEX)).replace("\\", "/")),
+        path=_path(workspace, table.get("path", join(root, DEFAULT_INDEX))),
         root=root,
         kind=table.get("kind", "scip"),
         recipe=recipe,
@@ -164,6 +165,15 @@ def _target(workspace: str, table: dict[str, Any]) -> Target:
         except UsageError as error:
             raise _KeyError(key, error) from error
     return target
+
+
+def _path(workspace: str, spelled: str) -> str:
+    """Returns a workspace path or, for a file outside the workspace, an absolute one."""
+    path = spelled.replace("\\", "/")
+    path = os.path.expanduser(path) if path.startswith("~/") else path
+    absolute = os.path.normpath(os.path.join(workspace, path))
+    near = relative(absolute, workspace)
+    return absolute.replace(os.sep, "/") if is_outside(near) else near
 
 
 def _patterns(table: dict[str, Any], key: str) -> tuple[str, ...]:

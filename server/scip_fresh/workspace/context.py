@@ -31,7 +31,11 @@ def in_context(snapshot: Snapshot, plan: Plan) -> Snapshot:
         judgements = tuple(
             _with_runs(found, runs, [] if found.path in known else absent) for found in judgements
         )
-    return snapshot._replace(judgements=judgements, unindexed=unindexed)
+    remarks = dict(snapshot.remarks)
+    if plan.left_behind:
+        names = some_of([target.path for target in plan.left_behind], 5)
+        remarks["index_health.project_gone"] = f"Not judged, because its project is gone: {names}."
+    return snapshot._replace(judgements=judgements, unindexed=unindexed, remarks=remarks)
 
 
 def _with_runs(found: Judgement, runs: Runs, others: list[Target]) -> Judgement:

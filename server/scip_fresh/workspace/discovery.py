@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from scip_fresh.files.paths import is_outside, join, parent, within
+from scip_fresh.files.paths import is_outside, join, parent, upwards, within
 from scip_fresh.files.reading import paths_in
 from scip_fresh.files.tree import Tree
-from scip_fresh.indexers.catalog import recipe_named
+from scip_fresh.indexers.catalog import RECIPES, recipe_named
 from scip_fresh.indexers.detection import Project, find_projects
 from scip_fresh.indexers.names import has_name
 from scip_fresh.indexers.recipe import Recipe
@@ -19,6 +19,8 @@ from scip_fresh.model.names import DEFAULT_INDEX, SCIP_SLICE, SLICE_INDEX
 from scip_fresh.scip.reader import UnreadableIndexError, read_project_root, read_tool
 from scip_fresh.workspace.config import Config
 
+_DEFAULT_NAMES = {DEFAULT_INDEX, *(f"index.{recipe.language}.scip" for recipe in RECIPES)}
+
 
 class Plan(NamedTuple):
     """The indexes to judge, and the projects that have none."""
@@ -28,6 +30,8 @@ class Plan(NamedTuple):
     unindexed: list[Project]
     places: dict[str, str]
     """Each folder in which an index is found by its extension, with that index's root."""
+    left_behind: tuple[Target, ...] = ()
+    """The indexes whose project was deleted, or is on another branch."""
 
 
 def discover(tree: Tree, config: Config, stamp_folder: StampFolder) -> Plan:
@@ -38,21 +42,40 @@ def discover(tree: Tree, config: Config, stamp_folder: StampFolder) -> Plan:
     stamps = stamp_folder.latest()
     targets = {target.path: target for target in config.targets}
     for path, stamp in stamps.items():
-        sound = not (is_outside(path) or is_outside(stamp.root)) and _is_folder(tree, stamp.root)
+        sound = not (is_outside(path) or is_outside(stamp.root) or "\0" in path + stamp.root)
         if sound and not stamp.configured:
             targets.setdefault(path, Target("", path, stamp.root))
     for folder, root in places.items():
         for path in paths_in(tree.workspace, folder):
             is_new = path.endswith(".scip") and path not in targets
             if is_new and os.path.isfile(tree.absolute(path)):
-                targets[path] = Target("", path, _root_of(tree, path, root, projects))
+                ours = path.rpartition("/")[2] in _DEFAULT_NAMES or stamp_folder.knows(path)
+                if ours or _is_scip(tree.absolute(path)):
+                    targets[path] = Target(
+                        "", path, _root_of(tree, path, root, projects), ours=ours
+                    )
     if os.path.lexists(tree.absolute(SCIP_SLICE)):
         sliced = targets.get(SLICE_INDEX, Target("", SLICE_INDEX))
         targets[SLICE_INDEX] = sliced._replace(has_slice=True)
     found = [_with_recipe(tree, t, stamps.get(t.path), projects) for t in targets.values()]
-    found = [t for t in found if not _is_left_behind(tree, t, stamps.get(t.path))]
-    unindexed = [p for p in projects if not any(_serves(target, p) for target in found)]
-    return Plan(named(found), projects, unindexed, places)
+    left = {t.path: t for t in found if _is_left_behind(tree, t, stamps.get(t.path))}
+    found = _with_bystanders([target for target in found if target.path not in left])
+    unindexed = unserved(projects, [target for target in found if target.counts])
+    return Plan(named(found), projects, unindexed, places, tuple(named([*left.values()])))
+
+
+def unserved(projects: list[Project], targets: list[Target]) -> list[Project]:
+    """Returns the projects that none of these indexes is for."""
+    at_root: dict[str, list[Target]] = {}
+    for target in targets:
+        at_root.setdefault(target.root, []).append(target)
+    return [
+        project
+        for project in projects
+        if not any(
+            _serves(t, project) for top in upwards(project.root) for t in at_root.get(top, ())
+        )
+    ]
 
 
 def placeholder(*, expected: bool) -> Target:
@@ -87,6 +110,24 @@ def named(targets: list[Target]) -> list[Target]:
     return sorted(result, key=lambda target: (target.name != "scip", target.name))
 
 
+def _is_scip(path: str) -> bool:
+    try:
+        read_tool(path)
+    except UnreadableIndexError:
+        return False
+    return True
+
+
+def _with_bystanders(targets: list[Target]) -> list[Target]:
+    """Beside an index of ours, someone else's counts only if something is built from it."""
+    if not any(target.ours and target.kind == "scip" for target in targets):
+        return targets
+    return [
+        target._replace(counts=target.ours or any(other.takes(target) for other in targets))
+        for target in targets
+    ]
+
+
 def _projects_on_disk(tree: Tree) -> list[Project]:
     """Git also lists markers that were deleted, or that a sparse checkout leaves out."""
     files = tree.listing.under("")
@@ -116,8 +157,10 @@ def _root_of(tree: Tree, path: str, place: str, projects: list[Project]) -> str:
 
 def _is_left_behind(tree: Tree, target: Target, stamp: Stamp | None) -> bool:
     """Says whether an index outlived its project, which was deleted or is on another branch."""
-    if target.configured or target.has_slice or not (stamp and target.recipe and target.root):
+    if target.configured or target.has_slice or not (stamp and target.root):
         return False
+    if not (target.recipe and _is_folder(tree, target.root)):
+        return not _is_folder(tree, target.root)
     if any(has_name(path, target.recipe.markers) for path in paths_in(tree.workspace, target.root)):
         return False
     return not any(os.path.exists(tree.absolute(path)) for path in stamp.documents)
@@ -149,8 +192,7 @@ def _guess(target: Target, projects: list[Project]) -> Recipe | None:
 
 
 def _serves(target: Target, project: Project) -> bool:
-    above = target.root == project.root or within(target.root, project.root) is not None
-    if target.kind != "scip" or not above:
+    if target.kind != "scip":
         return False
     if target.recipe:
         return target.recipe == project.recipe

@@ -15,10 +15,13 @@ _PROJECT_FILES = (*ANY_SOURCE, *ANY_CONFIG, CONFIG_FILE, ".gitignore", ".gitattr
 
 
 def guard(workspace: str, target: Target) -> None:
-    """Raises UsageError unless the index is a file of its own inside the workspace."""
+    """Raises UsageError unless the index is a file of its own, which a re-index may write."""
     inside(workspace, target.root, "root")
-    real_path = inside(workspace, target.path, "path")
     shown = f'path "{sanitise(target.path)}"'
+    if target.lies_outside and target.kind == "artifact":
+        _guard_outside(workspace, target, shown)
+        return
+    real_path = inside(workspace, target.path, "path")
     if not real_path or os.path.isdir(os.path.join(workspace, real_path)):
         raise UsageError(f"{shown} is a folder. Name the one file that the command writes.")
     if any(part.lower() in _RESERVED for part in real_path.split("/")):
@@ -38,6 +41,16 @@ def guard(workspace: str, target: Target) -> None:
                     f"{shown} is one of its own inputs, which a re-index would overwrite. "
                     "Choose another path or, if the file is generated, list it under exclude."
                 )
+
+
+def _guard_outside(workspace: str, target: Target, shown: str) -> None:
+    if not target.command or any("{output}" in argument for argument in target.command):
+        raise UsageError(
+            f"{shown} lies outside the workspace, where scip-fresh never writes. "
+            "Give it a command that writes the file itself, without {output}."
+        )
+    if os.path.isdir(os.path.join(workspace, target.path)):
+        raise UsageError(f"{shown} is a folder. Name the one file that the command writes.")
 
 
 def inside(workspace: str, path: str, key: str) -> str:

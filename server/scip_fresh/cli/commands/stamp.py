@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from scip_fresh.cli.render import render
-from scip_fresh.reindex.reindex import stamp
+from scip_fresh.reindex.stamp_and_forget import stamp
 from scip_fresh.workspace.selection import to_stamp
 from scip_fresh.workspace.startup import open_sound_workspace
 

@@ -1,0 +1,43 @@
+"""Builds the index of a project whose last source has gone. Indexers refuse such a project."""
+
+import os
+
+from scip_fresh.files.digests import digest_bytes
+from scip_fresh.files.tree import Tree
+from scip_fresh.inputs.stamps import Stamp
+from scip_fresh.inputs.target import Target
+from scip_fresh.inputs.target_scope import find_scope, scope_of
+from scip_fresh.reindex.stamping import inputs_now, make_stamp, split
+
+_METADATA, _TOOL, _NAME = 1, 2, 1
+
+
+def build_empty(tree: Tree, target: Target, known: Stamp | None, output: str) -> Stamp | None:
+    """Writes an index with no documents, if the project had sources and has none left."""
+    if not known or target.kind != "scip":
+        return None
+    if any(os.path.exists(tree.absolute(path)) for path in known.documents):
+        return None
+    scope = scope_of(tree, target, find_scope(tree, target, target.recipe, ()))
+    inputs = inputs_now(scope, ())
+    if any(scope.role(path) == "source" for path in inputs):
+        return None
+    tool = target.recipe.name if target.recipe else "scip-fresh"
+    content = _field(_METADATA, _field(_TOOL, _field(_NAME, tool.encode())))
+    os.makedirs(os.path.dirname(output), exist_ok=True)
+    with open(output, "wb") as file:
+        file.write(content)
+    return make_stamp(
+        target,
+        scope,
+        split(inputs, ()),
+        index_digest=digest_bytes(content),
+        tool=None,
+        commit=tree.commit,
+        indexer={},
+    )
+
+
+def _field(number: int, body: bytes) -> bytes:
+    """Encodes a protobuf field of under 128 bytes."""
+    return bytes([number << 3 | 2, len(body)]) + body
