@@ -8,7 +8,7 @@
 
 - id: scip-fresh-reindex
   name: Rebuild stale SCIP indexes
-  entry: scip-fresh reindex
+  entry: scip-fresh reindex --if-approved
   language: python
   pass_filenames: false
   always_run: true

@@ -72,6 +72,9 @@ def test_the_pre_commit_hooks(repo, tmp_path, monkeypatch):
     assert "modified  a.py" in pre_commit("run", "--all-files").stdout
     pre_commit("install", "--hook-type", "post-commit")
     repo.commit()
+    repo.expect("commits_behind")
+    repo.run("trust")
+    repo.commit()
     repo.expect("fresh")
 
 

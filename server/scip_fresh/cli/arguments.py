@@ -35,6 +35,7 @@ def build_parser() -> argparse.ArgumentParser:
         reindex.add_argument("names", nargs="*", metavar="NAME", help="an index, or a project")
     )
     flag(reindex, "--force", "run the indexer even if the index is fresh or a kept one would do")
+    flag(reindex, "--if-approved", "run only what `trust` has approved, as in a git hook")
     for reporting in (check, reindex):
         formats = reporting.add_mutually_exclusive_group()
         flag(formats, "--json", "print the report as JSON")
@@ -55,8 +56,8 @@ def build_parser() -> argparse.ArgumentParser:
         "--reindex",
         nargs="?",
         const="idle",
-        choices=("idle", "head"),
-        help="re-index after a quiet spell (the default), or when HEAD moves",
+        choices=("idle", "head", "save"),
+        help="re-index after a quiet spell (the default), when HEAD moves, or at each save",
     )
     watch.add_argument(
         "--delay",
@@ -66,7 +67,9 @@ def build_parser() -> argparse.ArgumentParser:
         help="the quiet spell (default: 3)",
     )
 
-    trust = command("trust", "show this workspace's commands and approve them for editors")
+    trust = command(
+        "trust", "show this workspace's commands and approve them for editors and hooks"
+    )
     flag(trust, "--revoke", "withdraw the approval")
     forget = command("forget", "drop an index's stamp and kept copies")
     forget.add_argument("name", nargs="?", metavar="NAME", help="the index, if there are several")

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from scip_fresh.cli.arguments import build_parser
 from scip_fresh.cli.steps import describe_steps
-from scip_fresh.host import memory
+from scip_fresh.host import hooks, memory
 from scip_fresh.model.errors import UserError
 from scip_fresh.model.text import sanitise
 
@@ -17,6 +17,7 @@ from scip_fresh.model.text import sanitise
 def main() -> NoReturn:
     """The entry point of `scip-fresh`."""
     memory.start_up()
+    hooks.drop_repository_variables()
     sys.setswitchinterval(0.001)  # A thread that waits on git or on the editor gets its turn soon.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # If closed.
     streams = [each for each in (sys.stdout, sys.stderr) if isinstance(each, io.TextIOWrapper)]

@@ -10,6 +10,7 @@ from scip_fresh.cli.steps import describe_steps
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex.reindex import Failure
 from scip_fresh.reindex.runner import Control
+from scip_fresh.reindex.trust import Consent
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -18,7 +19,7 @@ _LOG_PERIOD = 10.0
 
 
 @contextmanager
-def terminal_control(*, low_priority: bool = False) -> Iterator[Control]:
+def terminal_control(consent: Consent, *, low_priority: bool = False) -> Iterator[Control]:
     """Yields a control that draws a spinner on a terminal, and prints lines anywhere else."""
     spinner: Status | None = None
     logged_at = 0.0
@@ -38,7 +39,7 @@ def terminal_control(*, low_priority: bool = False) -> Iterator[Control]:
             say(line)
 
     with ExitStack() as stack:
-        yield Control(say, progress, threading.Event(), low_priority)
+        yield Control(say, progress, threading.Event(), low_priority, consent)
 
 
 def say(message: str) -> None:

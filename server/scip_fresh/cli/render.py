@@ -111,7 +111,7 @@ def _title(name: str, details: IndexDetails) -> str:
 
 
 def _notes(report: Report) -> list[str]:
-    notes = []
+    notes: list[str] = []
     for details in report.details.values():
         notes += details.notes
         notes += [

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from scip_fresh.host.files import unnamed_file
+from scip_fresh.host.hooks import REPOSITORY_VARIABLES
 from scip_fresh.model.text import sanitise
 
 TIMEOUT = 120.0
@@ -25,8 +26,6 @@ _MIDWAY = (
     "CHERRY_PICK_HEAD",
     "REVERT_HEAD",
 )
-# A git hook exports these. They would point every question at the hook's own repository.
-_INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 _PASSIVE = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
@@ -159,6 +158,12 @@ class Git:
         answer = self._run(("ls-files", "--", f":(literal){path}"))
         return isinstance(answer, bytes) and bool(answer)
 
+    def tracked_at(self, paths: Iterable[str]) -> list[str] | Unavailable:
+        """Returns the tracked files at or below these paths, in any case, in submodules too."""
+        specs = (f":(literal,icase){path}" for path in paths)
+        answer = self._text("ls-files", "-z", "--recurse-submodules", "--", *specs)
+        return answer if isinstance(answer, Unavailable) else answer.split("\0")[:-1]
+
     def ignored(self, paths: Sequence[str]) -> set[str] | Unavailable:
         """Returns the paths that an ignore rule matches, tracked or not."""
         arguments = ("check-ignore", "-z", "--stdin", "--no-index")
@@ -236,4 +241,6 @@ class Git:
 
 
 def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _INHERITED} | _PASSIVE
+    # The command line has dropped them already, but a program that uses the library may not have.
+    kept = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    return kept | _PASSIVE

@@ -32,7 +32,12 @@ def find_workspace(folder: str) -> str:
 
 def is_in_work_tree(folder: str) -> bool:
     """Returns whether the folder, or one above it, is the top of a work tree."""
-    return any(map(_is_work_tree, _from_here_up(folder)))
+    return work_tree_of(folder) is not None
+
+
+def work_tree_of(folder: str) -> str | None:
+    """Returns the top of the nearest work tree at or above the folder."""
+    return next(filter(_is_work_tree, _from_here_up(folder)), None)
 
 
 def is_linked_work_tree(folder: str) -> bool:

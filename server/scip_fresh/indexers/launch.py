@@ -1,9 +1,9 @@
 """Plans the process that builds an index. It starts no indexer and writes nothing."""
 
 import os
-import shutil
 from collections.abc import Collection, Sequence
 
+from scip_fresh.host.programs import which
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.indexers.programs import Program, find_program, local_folders
 from scip_fresh.indexers.recipe import NODE_BIN, Recipe
@@ -58,7 +58,7 @@ def find_indexer(
 ) -> tuple[Program, list[str], tuple[str, ...]]:
     """Returns the program that starts a recipe's indexer, its first arguments, and any notice."""
     name = recipe.command[0]
-    if recipe.npx_version and not shutil.which("node"):
+    if recipe.npx_version and not which("node"):
         raise BuildError(
             f"{name} needs Node.js, which is not on PATH. Install Node.js 20 or later from"
             f" https://nodejs.org, then run: {recipe.install}"
@@ -66,10 +66,10 @@ def find_indexer(
     folders = local_folders(workspace, root, recipe.local_bin)
     if program := find_program(name, os.path.join(workspace, root), folders, recipe.package):
         return program, [], ()
-    if recipe.npx_version and (npx := shutil.which("npx")):
+    if recipe.npx_version and (npx := which("npx")):
         pinned = f"{recipe.package}@{recipe.npx_version}"
         notice = f"{name} is not installed, so {pinned} runs through npx, which may download it."
-        return Program(os.path.abspath(npx), ()), ["--yes", pinned], (notice,)
+        return Program(npx, ()), ["--yes", pinned], (notice,)
     raise BuildError(f"Found no {name} on PATH. To install {recipe.name}: {recipe.install}")
 
 

@@ -1,12 +1,13 @@
 """Finds the program to run, and the files that say which version of it that is."""
 
 import os
-import shutil
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from scip_fresh.files.paths import upwards
+from scip_fresh.host.programs import which
 
 _RUSTUP_SECONDS = 10
 
@@ -19,24 +20,30 @@ class Program(NamedTuple):
 
 
 def local_folders(workspace: str, root: str, local_bin: str) -> list[str]:
-    """Returns where the project and its upwards keep their own programs, nearest first."""
+    """Returns where the project and the folders above it keep their own programs, nearest first."""
     return [str(Path(workspace, folder, local_bin)) for folder in upwards(root) if local_bin]
 
 
-def find_program(name: str, cwd: str, first: list[str], package: str = "") -> Program | None:
+def locate(name: str, cwd: str, first: list[str]) -> str | None:
     """Looks in the folders `first`, then on PATH. A name with a slash is relative to `cwd`."""
-    folders = [""] if os.path.dirname(name) else [*first, *filter(None, os.get_exec_path())]
-    for folder in folders:
-        path = shutil.which(name, path=folder) if folder else shutil.which(os.path.join(cwd, name))
-        if path is None:
-            continue
-        path = os.path.abspath(path)
+    return next(_candidates(name, cwd, first), None)
+
+
+def find_program(name: str, cwd: str, first: list[str], package: str = "") -> Program | None:
+    """Returns what `locate` does, but passes over a tool that rustup has not installed."""
+    for path in _candidates(name, cwd, first):
         rustup = _rustup_behind(path)
         if rustup is None:
             return Program(path, (path, *_manifest(path, package)))
         if real := _ask_rustup(rustup, Path(path).stem, cwd):
             return Program(path, (path, real))
     return None
+
+
+def _candidates(name: str, cwd: str, first: list[str]) -> Iterator[str]:
+    on_path = (entry.strip('"') for entry in os.get_exec_path())
+    folders = [cwd] if os.path.dirname(name) else [*first, *on_path]
+    return filter(None, (which(name, [folder]) for folder in folders))
 
 
 def _manifest(path: str, package: str) -> list[str]:
@@ -56,7 +63,7 @@ def _manifest(path: str, package: str) -> list[str]:
 
 def _rustup_behind(path: str) -> str | None:
     """rustup puts a link to itself on PATH for each tool, whether or not that is installed."""
-    rustup = shutil.which("rustup", path=os.path.dirname(path))
+    rustup = which("rustup", [os.path.dirname(path)], batch_files=False)
     return rustup if rustup and rustup != path and os.path.samefile(rustup, path) else None
 
 

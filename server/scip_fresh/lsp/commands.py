@@ -17,7 +17,8 @@ from scip_fresh.model.errors import CancelledError
 from scip_fresh.model.text import sanitise, some_of
 from scip_fresh.reindex import trust
 from scip_fresh.reindex.handoff import HandedOffError
-from scip_fresh.reindex.reindex import Failure, outdated, reindex, stamp
+from scip_fresh.reindex.reindex import Failure, outdated, reindex
+from scip_fresh.reindex.stamp_and_forget import stamp
 from scip_fresh.workspace.selection import to_reindex, to_stamp
 from scip_fresh.workspace.workspace import Workspace
 
@@ -89,20 +90,21 @@ class Commands:
 
     async def trust(self, opened: OpenWorkspace, argument: CommandArgument) -> None:
         """Approves the workspace's commands and automatic runs, if the user agrees."""
-        targets = await _after_check(opened, lambda workspace: to_reindex(workspace, [], "."))
+        requests = await _after_check(opened, lambda w: trust.requests_in(w.path, w.plan))
         workspace = opened.workspace
-        listing = "; ".join(trust.show_commands(targets))
+        listing = "; ".join(trust.describe_all(requests))
         question = (
             f"Let scip-fresh run these in {sanitise(workspace)}, automatically too? {listing}"
         )
         if await self._ask(question, "Approve"):
-            await asyncio.to_thread(trust.approve, workspace, targets, automatic=True)
+            await asyncio.to_thread(trust.grant, workspace, requests, automatic=True)
 
     async def _ask_to_run(self, workspace: str, target: Target) -> None:
-        command = trust.show_command(target)
+        request = await asyncio.to_thread(trust.Request.of, workspace, target)
+        command = trust.describe(request)
         question = f"This repository asks to run: {command}\nIt writes {sanitise(target.path)}."
         if await self._ask(question, "Run and approve"):
-            await asyncio.to_thread(trust.approve, workspace, [target])
+            await asyncio.to_thread(trust.grant, workspace, [request])
 
     async def _ask(self, question: str, action: str) -> bool:
         answer = await self._messages.ask(question, action, MessageType.Warning)

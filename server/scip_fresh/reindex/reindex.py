@@ -11,14 +11,13 @@ from scip_fresh.inputs.target_scope import recipe_of_language, scope_of
 from scip_fresh.model.errors import CancelledError, UsageError, UserError
 from scip_fresh.model.text import sanitise
 from scip_fresh.model.verdicts import Fresh
-from scip_fresh.reindex import kept, store
+from scip_fresh.reindex import kept, store, trust
 from scip_fresh.reindex.build import Build
 from scip_fresh.reindex.empty import build_empty
 from scip_fresh.reindex.failures import recording_failure
 from scip_fresh.reindex.handoff import hand_off
 from scip_fresh.reindex.replaced import recover
 from scip_fresh.reindex.runner import Control
-from scip_fresh.reindex.stamp_and_forget import stamp as stamp
 from scip_fresh.reindex.swap import swap_in
 from scip_fresh.scip.audit.running import document_paths
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
@@ -107,6 +106,7 @@ class _Reindex:
         if result := build_empty(tree, target, known, empty):
             control.say(f"No source is left for {sanitise(target.name)}, so its index is empty.")
             return swap_in(self._workspace, target, scratch, result, empty, control.say)
+        trust.require(tree.workspace, target, control.consent)  # Planning starts programs too.
         build = Build(tree, target, scratch)
         may_restore = not (self._force or target.lies_outside)
         result = self._restore(target, build, known) if may_restore else None

@@ -19,7 +19,7 @@ from scip_fresh.model.coverage import Gap
 from scip_fresh.model.errors import BuildError, CancelledError
 from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.text import sanitise
-from scip_fresh.reindex import store
+from scip_fresh.reindex import store, trust
 from scip_fresh.reindex.causes import cause_of, without_our_paths
 from scip_fresh.workspace.runs import LOGS, log_path
 
@@ -37,6 +37,7 @@ class Control(NamedTuple):
     """Takes the index's name, the seconds so far and the indexer's last line."""
     cancel: threading.Event
     low_priority: bool = False
+    consent: trust.Consent = "asked"
 
     def check_cancelled(self) -> None:
         """Raises CancelledError once the user has asked to stop."""
@@ -51,6 +52,7 @@ class IndexerFailedError(BuildError):
         lines = ["Its output ended:", *(f"  {line}" for line in tail)] if tail else []
         ending = f"The old index, if any, is untouched. The full log is {log}"
         super().__init__("\n".join([cause, *lines, ending]))
+        self.tail = tail
         self.log = log
 
 
@@ -68,6 +70,7 @@ class Run:
 
     def execute(self, launch: Launch, scratch: str, output: str) -> None:
         """Runs the command, which leaves its result at `output`. Raises if it does not succeed."""
+        trust.require(self._workspace, self._target, self._control.consent)
         self._scratch, self._gaps = scratch, launch.gaps
         store.remove(output)
         os.makedirs(os.path.dirname(output), exist_ok=True)

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from scip_fresh.cli.progress import say_failures, terminal_control
 from scip_fresh.cli.render import render
+from scip_fresh.host.hooks import is_started_by_git
 from scip_fresh.host.memory import settle_in
 from scip_fresh.reindex.handoff import HandedOffError
 from scip_fresh.reindex.reindex import reindex
@@ -15,7 +16,8 @@ def run(arguments: Namespace) -> int:
     workspace = open_sound_workspace(arguments.folder)
     targets = to_reindex(workspace, arguments.names, arguments.folder)
     settle_in()
-    with terminal_control() as control:
+    is_hook = arguments.if_approved or is_started_by_git()
+    with terminal_control("unasked" if is_hook else "typed") as control:
         failures = reindex(workspace, targets, control, force=arguments.force)
     say_failures(failures)
     workspace.rescan()

@@ -14,10 +14,10 @@ def run(arguments: Namespace) -> int:
         trust.revoke(workspace)
         print(f"Nothing is approved in {sanitise(workspace)} now.")
         return 0
-    targets = open_sound_workspace(workspace).plan.targets
-    trust.approve(workspace, targets, automatic=True)
-    print(f"Approved for editors and for automatic re-indexing in {sanitise(workspace)}:")
-    for line in trust.show_commands(targets):
+    requests = trust.requests_in(workspace, open_sound_workspace(workspace).plan)
+    trust.grant(workspace, requests, automatic=True)
+    print(f"Approved for editors, git hooks and automatic re-indexing in {sanitise(workspace)}:")
+    for line in trust.describe_all(requests):
         print(f"  {line}")
-    print("A command needs approval again if it changes. `scip-fresh trust --revoke` undoes this.")
+    print("Each needs approval again if it changes. `scip-fresh trust --revoke` undoes this.")
     return 0

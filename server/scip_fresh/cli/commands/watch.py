@@ -11,13 +11,15 @@ from scip_fresh.cli.render import render
 from scip_fresh.files.work_trees import find_workspace
 from scip_fresh.host.memory import settle_in
 from scip_fresh.inputs.target import Target
-from scip_fresh.monitor.automatic import Automatic
+from scip_fresh.monitor.automatic import Automatic, Mode
 from scip_fresh.monitor.log import start_logging
 from scip_fresh.monitor.messages import Update
 from scip_fresh.monitor.monitor import Monitor
 from scip_fresh.reindex.reindex import reindex
 from scip_fresh.workspace.config import load_config
 from scip_fresh.workspace.plugins import installed_checks
+
+_MODES: dict[str, Mode] = {"idle": "onIdle", "head": "onHeadChange", "save": "onSave"}
 
 
 def run(arguments: Namespace) -> int:
@@ -30,14 +32,12 @@ def run(arguments: Namespace) -> int:
     monitor = Monitor(os.path.realpath(arguments.folder), updates.put, limit=None)
 
     def run_reindex(targets: list[Target]) -> None:
-        with monitor.busy(), terminal_control(low_priority=True) as control:
+        with monitor.busy(), terminal_control("unasked", low_priority=True) as control:
             say_failures(reindex(monitor.copy_workspace(), targets, control))
 
     automatic = Automatic(monitor, run_reindex)
     if arguments.reindex:
-        automatic.configure(
-            "onIdle" if arguments.reindex == "idle" else "onHeadChange", arguments.delay
-        )
+        automatic.configure(_MODES[arguments.reindex], arguments.delay)
     shown = None
     try:
         while True:
