@@ -10,6 +10,7 @@ from typing import NoReturn
 from scip_fresh.cli.arguments import build_parser
 from scip_fresh.cli.steps import describe_steps
 from scip_fresh.host import hooks, memory
+from scip_fresh.host.files import OUTPUT_ENCODING
 from scip_fresh.model.errors import UserError
 from scip_fresh.model.text import sanitise
 
@@ -22,7 +23,7 @@ def main() -> NoReturn:
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # If closed.
     streams = [each for each in (sys.stdout, sys.stderr) if isinstance(each, io.TextIOWrapper)]
     for stream in streams:
-        stream.reconfigure(errors="backslashreplace")
+        stream.reconfigure(encoding=OUTPUT_ENCODING, errors="backslashreplace")
     code = _run(sys.argv[1:])
     for stream in streams:
         with suppress(OSError, ValueError):

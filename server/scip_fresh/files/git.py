@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scip_fresh.host.files import unnamed_file
 from scip_fresh.host.hooks import REPOSITORY_VARIABLES
+from scip_fresh.host.programs import which
 from scip_fresh.model.text import sanitise
 
 TIMEOUT = 120.0
@@ -216,10 +217,12 @@ class Git:
     def _run(
         self, arguments: Sequence[str], stdin: str = "", success: tuple[int, ...] = (0,)
     ) -> bytes | Unavailable:
+        if not (program := which("git", batch_files=False)):
+            return Unavailable("git is not installed")
         try:
             with unnamed_file() as output:
                 done = subprocess.run(
-                    ["git", "-C", self.folder, "-c", "core.fsmonitor=false", *arguments],
+                    [program, "-C", self.folder, "-c", "core.fsmonitor=false", *arguments],
                     input=os.fsencode(stdin),
                     stdout=output,
                     stderr=subprocess.PIPE,
@@ -231,8 +234,6 @@ class Git:
                     return output.read()
         except subprocess.TimeoutExpired:
             return Unavailable(f"git did not answer within {TIMEOUT:g} seconds")
-        except FileNotFoundError:
-            return Unavailable("git is not installed")
         except (OSError, ValueError) as error:
             return Unavailable(sanitise(f"git could not be started: {error}"))
         lines = os.fsdecode(done.stderr).splitlines() or [f"git exited with {done.returncode}"]

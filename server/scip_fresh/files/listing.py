@@ -9,6 +9,7 @@ from scip_fresh.files.git import Git, Unavailable
 from scip_fresh.files.ignores import Ignores
 from scip_fresh.files.paths import under
 from scip_fresh.host.files import as_git_spells
+from scip_fresh.host.spelling import as_disk_spells
 
 
 class Walk(NamedTuple):
@@ -33,7 +34,7 @@ class Listing:
         """The listed files that git does not know to be regular."""
         self._ordered: list[str] = []
         self._outside: dict[str, list[str]] = {}
-        self._record(self._list("", may_be_ignored=below_top))
+        self._record(as_disk_spells(workspace, self._list("", may_be_ignored=below_top)))
 
     def copy(self) -> "Listing":
         """Returns a listing that starts out as this one."""
@@ -57,7 +58,8 @@ class Listing:
 
     def admit(self, paths: Iterable[str]) -> None:
         """Lists those of these new files that are not ignored."""
-        self._record(self.ignores.kept(path for path in paths if path not in self.files))
+        spelled = as_disk_spells(self._workspace, list(paths))
+        self._record(self.ignores.kept(path for path in spelled if path not in self.files))
 
     def walk(self, folders: Iterable[str], *, with_files: bool = True) -> Walk:
         """Walks down from folders that are not ignored, asking about one level at a time."""

@@ -50,7 +50,7 @@ def supplied_programs(
     for folder in on_path:
         if any(map(repository.holds, (*links_on_the_way(folder), os.path.realpath(folder)))):
             files += filter(None, (which(name, [folder]) for name in names_in(folder)))
-    files += [script for file in files if repository.holds(file) and (script := node_script(file))]
+    files += [script for file in files if (script := node_script(file))]
     return repository.supplied(files, {home for file in files for home in _installations(file)})
 
 

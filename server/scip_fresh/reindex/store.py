@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock, Timeout
 
 from scip_fresh.files.reading import paths_in
-from scip_fresh.host.files import replace
+from scip_fresh.host.files import is_held_open, replace
 from scip_fresh.inputs.stamps import Stamp, encode_stamp, stamp_key, stamp_path
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.names import STAMPS, STATE
@@ -83,6 +83,11 @@ def writing(what: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if is_held_open(error):
+            raise BuildError(
+                f"Could not replace {sanitise(what)}: another program has it open. "
+                "Close that program, then try again."
+            ) from error
         place = f" ({sanitise(str(error.filename))})" if error.filename else ""
         raise BuildError(
             f"Could not write {sanitise(what)}: {error.strerror or error}{place}. "

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from scip_fresh.cli.progress import say_failures, terminal_control
 from scip_fresh.cli.render import render
 from scip_fresh.files.work_trees import find_workspace
+from scip_fresh.host.interrupts import await_item
 from scip_fresh.host.memory import settle_in
 from scip_fresh.inputs.target import Target
 from scip_fresh.monitor.automatic import Automatic, Mode
@@ -41,7 +42,7 @@ def run(arguments: Namespace) -> int:
     shown = None
     try:
         while True:
-            update = updates.get()
+            update = await_item(updates)
             automatic.observe(update)
             if update.report != shown:
                 shown = update.report
