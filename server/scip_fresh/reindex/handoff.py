@@ -6,12 +6,12 @@ from collections import Counter
 
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import RECIPES
-from scip_fresh.inputs.stamps import stamp_key
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import UserError
 from scip_fresh.model.names import CONFIG_FILE, STATE
 from scip_fresh.model.text import count, markdown_text, sanitise
 from scip_fresh.reindex import store
+from scip_fresh.workspace.runs import readable_name
 
 
 class HandedOffError(UserError):
@@ -28,7 +28,7 @@ class HandedOffError(UserError):
 def hand_off(tree: Tree, target: Target, scratch: str) -> HandedOffError:
     """Writes the note, and returns the error that points at it."""
     store.state_folder(tree.workspace, f"{STATE}/handoff")
-    note = f"{STATE}/handoff/{stamp_key(target.path)}.md"
+    note = f"{STATE}/handoff/{readable_name(target.path)}.md"
     store.write(scratch, os.path.join(tree.workspace, note), _note(tree, target).encode())
     return HandedOffError(target, note)
 
@@ -67,8 +67,8 @@ def _note(tree: Tree, target: Target) -> str:
             "",
             "## A configuration to fill in",
             "",
-            f"Save this as `{CONFIG_FILE}` at the top of the workspace, then run",
-            '`scip-fresh reindex`. To use an indexer above, put `indexer = "its name"` in place',
+            f"Save this as `{CONFIG_FILE}` at the top of the workspace, then re-index.",
+            'To use an indexer above, put `indexer = "its name"` in place',
             "of `command` and `inputs`.",
             "",
             "```toml",

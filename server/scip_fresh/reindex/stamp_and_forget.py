@@ -9,7 +9,6 @@ from scip_fresh.reindex import store
 from scip_fresh.reindex.adopt import adopt
 from scip_fresh.reindex.failures import clear_failure
 from scip_fresh.reindex.replaced import FORMAT_1_ENDING, recover
-from scip_fresh.workspace.runs import LOGS
 from scip_fresh.workspace.workspace import Workspace
 
 
@@ -34,10 +33,10 @@ def stamp(workspace: Workspace, target: Target, revision: str | None, *, force: 
 
 
 def forget(workspace: Workspace, target: Target) -> None:
-    """Drops an index's stamps, kept builds and last run. A file that it replaced stays kept."""
+    """Drops an index's stamps, kept builds and last failure. A file that it replaced stays kept."""
     with store.exclusive(workspace.path, target.path, lambda: None) as scratch:
         recover(workspace.path, scratch, target, lambda _: None)
         spared = [p for p in paths_in(workspace.path, CACHE) if p.endswith(FORMAT_1_ENDING)]
-        for folder in (STAMPS, CACHE, LOGS):
+        for folder in (STAMPS, CACHE):
             store.forget(workspace.path, folder, target.path, keep=spared)
         clear_failure(workspace.path, target.path)

@@ -1,6 +1,7 @@
 """Reads what re-indexes leave in `.scip-fresh/`: which are under way, and which have failed."""
 
 import os
+import re
 
 from pydantic import ValidationError
 
@@ -60,4 +61,10 @@ def failure_path(index_path: str) -> str:
 
 def log_path(index_path: str) -> str:
     """Returns where the output of an index's last run is kept."""
-    return f"{LOGS}/{stamp_key(index_path)}.log"
+    return f"{LOGS}/{readable_name(index_path)}.log"
+
+
+def readable_name(index_path: str) -> str:
+    """Returns the start of the name of a file about an index that a person will open."""
+    plain = re.sub(r"[^A-Za-z0-9_.]+", "-", index_path)[-60:].strip(".-")
+    return f"{plain}-{stamp_key(index_path)[:8]}"
