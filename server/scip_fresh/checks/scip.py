@@ -48,6 +48,9 @@ def _from_stamp(finding: StampFinding) -> IndexFreshness:
     if not finding.changed:
         if finding.unreadable:
             return cannot_tell("input_unreadable")
+        if (coverage := finding.coverage) and coverage.failures:
+            gap = CoverageGap(files_indexed=coverage.indexed, files_in_repo=coverage.sources)
+            return Stale(reason=gap)
         return Fresh(indexed_at=finding.indexed_at)
     if finding.behind:
         commit, distance = finding.behind

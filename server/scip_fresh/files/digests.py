@@ -113,6 +113,14 @@ class Digests:
         time.sleep(min(wait, _COARSE_TICK_NS) / 1e9)
         return found
 
+    def was_written_since(self, path: str, moment_ns: int) -> bool:
+        """Returns whether a file may have been written at or after this time."""
+        try:
+            status = os.stat(os.path.join(self.workspace, path))
+        except (OSError, ValueError):
+            return True
+        return time.time_ns() + _racy_for(status) > moment_ns
+
     def _keep_if_signed(self, paths: Sequence[str], before: list[int], now: list[int]) -> None:
         self.forget(compress(paths, map(ne, before, now)))
 

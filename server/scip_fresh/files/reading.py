@@ -2,10 +2,13 @@
 
 import errno
 import os
+from typing import Literal
 
 from scip_fresh.host.files import open_regular
 
 MAX_TEXT_BYTES = 256 << 20
+
+Kind = Literal["", "file", "folder"]
 
 
 def read_file(path: str, limit: int = MAX_TEXT_BYTES) -> bytes:
@@ -37,3 +40,18 @@ def paths_in(workspace: str, folder: str) -> list[str]:
     """Returns the entries of a workspace's folder, as workspace paths."""
     names = names_in(os.path.join(workspace, folder))
     return [f"{folder}/{name}" for name in names] if folder else names
+
+
+def names_with(folder: str, endings: tuple[str, ...]) -> list[str]:
+    """Returns the names that end in one of these ways. `/name` asks for a subfolder's file."""
+    inner = [ending for ending in endings if ending.startswith("/")]
+    return [
+        name
+        for name in names_in(folder)
+        if name.endswith(endings) or any(os.path.isfile(f"{folder}/{name}{end}") for end in inner)
+    ]
+
+
+def kind_of(path: str) -> Kind:
+    """Returns what lies at a path, following links."""
+    return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else ""

@@ -99,6 +99,10 @@ class Tree:
         listing.possible_links = sorted(p for p in links if os.path.isdir(self.absolute(p)))
         return listing.possible_links
 
+    def is_behind_link(self, path: str) -> bool:
+        """Returns whether a link lies on the way to a file."""
+        return os.path.realpath(self.absolute(path)) != self.absolute(path)
+
     def absolute(self, path: str) -> str:
         """Returns the absolute form of a workspace path."""
         return os.path.normpath(os.path.join(self.workspace, path))

@@ -27,6 +27,8 @@ class Job(NamedTuple):
     program: Program
     seen: Trace
     """Planning reads the disk through this, so that what it reads becomes an input."""
+    exclude: tuple[str, ...] = ()
+    """The configuration's patterns for files that get no document, even if they are imported."""
 
     def path(self, *parts: str) -> str:
         """Returns the absolute path of something in the project's folder."""
@@ -49,6 +51,8 @@ class Launch(NamedTuple):
     """To be said before running."""
     gaps: tuple[Gap, ...] = ()
     """What is known beforehand to be missing. Paths are relative to the project's folder."""
+    caveat: str = ""
+    """Why this run cannot be followed by updates. The summary shows it as one clause."""
     fallback: "Launch | None" = None
     """What to run instead if this fails."""
 

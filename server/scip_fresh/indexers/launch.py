@@ -22,10 +22,11 @@ def plan_recipe(
     output: str,
     scratch: str,
     seen: Trace,
+    exclude: tuple[str, ...] = (),
 ) -> Launch:
     """Plans a run of a built-in indexer. Raises BuildError if something must be installed."""
     program, arguments, notices = find_indexer(recipe, workspace, root)
-    job = Job(recipe, workspace, root, files, sources, scratch, output, program, seen)
+    job = Job(recipe, workspace, root, files, sources, scratch, output, program, seen, exclude)
     stock = Launch(
         argv=[program.path, *arguments, *_with_output(recipe.command[1:], output)],
         env=dict(os.environ),

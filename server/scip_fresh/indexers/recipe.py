@@ -39,6 +39,14 @@ class Recipe(NamedTuple):
     """What the indexer writes in the project's folder when it has no output flag."""
     needs_no_marker: bool = False
     """Whether a workspace mostly in this language is a project even with no marker."""
+    traced: bool = False
+    """Whether `node/trace.js` can see what the indexer reads. The next three are for such a one."""
+    listed: tuple[str, ...] = ()
+    """How the other names that matter in a listing end."""
+    folders_are_modules: bool = False
+    """Whether a folder can be imported even with no source in it."""
+    imported: tuple[str, ...] = ()
+    """The other files that a source can import. They are inputs where there is no trace."""
 
     def part(self, name: str) -> ModuleType | None:
         """Returns a module of this language's home, if it has one of that name."""

@@ -1,19 +1,17 @@
 """What one run read, looked for and listed. All paths here are absolute.
 
 Planning records its own look-ups through a `Trace`. What `node/trace.js` saw inside the indexer is
-then added to the same one, and `inputs.observed` turns it into a part of the stamp.
+then added to the same one, and `inputs.observing` turns it into a part of the stamp.
 """
 
 import json
 import os
 from collections import defaultdict
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from scip_fresh.files.digests import UNPROVEN, digest_bytes
-from scip_fresh.files.manifests import MAX_MANIFEST_BYTES, Key, values_at
-from scip_fresh.files.reading import content_of, names_in
-
-Kind = Literal["", "file", "folder"]
+from scip_fresh.files.manifests import Key, values_at
+from scip_fresh.files.reading import Kind, content_of, kind_of, names_in, names_with
 
 _PRELOAD = os.path.join(os.path.dirname(__file__), "node", "trace.js")
 
@@ -25,7 +23,7 @@ class NodeTrace(TypedDict):
     read: dict[str, str]
     keys: dict[str, list[str]]
     kinds: dict[str, Kind]
-    listed: dict[str, list[str]]
+    listed: list[tuple[str, list[str], list[str]]]
     code: list[str]
 
 
@@ -41,8 +39,8 @@ class Trace:
         self.used_keys: dict[str, set[Key]] = defaultdict(set)
         """Of a file that is not in `whole`, only these keys were used."""
         self.kinds: dict[str, Kind] = {}
-        self.listings: dict[tuple[str, tuple[str, ...]], list[str]] = {}
-        """The names in a folder, by the endings that were of interest: none for the indexer's."""
+        self.listings: dict[tuple[str, tuple[str, ...], bool], list[str]] = {}
+        """The names in a folder, by the endings that matter and whether it was part of a walk."""
         self.code: set[str] = set()
         """The modules that the indexer is made of."""
 
@@ -69,8 +67,7 @@ class Trace:
         """Returns the names in a folder that end in one of these ways. Only they are inputs."""
         if not self.is_folder(folder):
             return []
-        names = [name for name in names_in(folder) if name.endswith(endings)]
-        return self.listings.setdefault((folder, endings), names)
+        return self.listings.setdefault((folder, endings, False), names_with(folder, endings))
 
     def add(self, node: NodeTrace) -> None:
         """Takes in what a Node process saw."""
@@ -81,8 +78,8 @@ class Trace:
         for path, keys in node["keys"].items():
             self.used_keys[path].update(tuple(json.loads(key)) for key in keys)
         self.kinds = node["kinds"] | self.kinds
-        for folder, names in node["listed"].items():
-            self.listings.setdefault((folder, ()), names)
+        for folder, endings, names in node["listed"]:
+            self.listings.setdefault((folder, tuple(endings), True), names)
         self.code.update(node["code"])
 
     def collect(self, folder: str) -> None:
@@ -92,7 +89,7 @@ class Trace:
                 self.add(json.loads(content_of(os.path.join(folder, name), 1 << 30) or b""))
 
     def _read(self, path: str) -> bytes | None:
-        content = content_of(path, MAX_MANIFEST_BYTES) if self.is_file(path) else None
+        content = content_of(path) if self.is_file(path) else None
         if content is not None:
             self._note(path, digest_bytes(content))
         return content
@@ -103,11 +100,6 @@ class Trace:
     def _note(self, path: str, digest: str) -> None:
         if self.digests.setdefault(path, digest) != digest:
             self.digests[path] = UNPROVEN
-
-
-def kind_of(path: str) -> Kind:
-    """Returns what lies at a path now, following links."""
-    return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else ""
 
 
 def traced(env: dict[str, str], folder: str) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Says from a file's path alone what it is to an index: a source, configuration, or nothing."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from scip_fresh.files.paths import within
@@ -20,8 +20,8 @@ class Roles(NamedTuple):
     wanted: Patterns
     config: Patterns
     """Which of the wanted files are configuration."""
-    skipped: Patterns
-    """Trees that the recipe leaves out, unless the index has a document there."""
+    is_skipped: Callable[[str], bool]
+    """Says what the recipe leaves out, unless the index has a document there."""
     excluded: Patterns
     named: frozenset[str]
     """Files that count whether or not git ignores them."""
@@ -35,23 +35,28 @@ class Roles(NamedTuple):
         is_made = path.endswith(".scip") or path.startswith(_OUTPUTS)
         if path == self.output or (is_made and path not in self.named):
             return None
-        own = within(self.bases[0], path)
-        if own is not None and self.excluded.lines and self.excluded.matches(own):
+        if self.excludes(path):
             return None
         folder, _, name = path.rpartition("/")
         if path in self.named:
+            own = within(self.bases[0], path)
             wanted = self.wanted.matches(name) or (own and self.wanted.matches(own))
             return "source" if wanted and not self.config.matches(name) else "config"
         for base in self.bases:
             below = within(base, path)
             if below and self.wanted.matches(below):
-                if folder in self.beside or not self.skipped.matches(below):
+                if folder in self.beside or not self.is_skipped(below):
                     return "config" if self.config.matches(below) else "source"
         if folder in self.above and self.config.matches(name) and self.wanted.matches(name):
             return "config"
         if folder in self.beside and self.wanted.matches(name):
             return "config" if self.config.matches(name) else "source"
         return None
+
+    def excludes(self, path: str) -> bool:
+        """Returns whether the configuration's `exclude` matches a file."""
+        own = within(self.bases[0], path) if self.excluded.lines else None
+        return own is not None and self.excluded.matches(own)
 
 
 class Sources(NamedTuple):

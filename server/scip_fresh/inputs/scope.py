@@ -65,7 +65,7 @@ def with_linked_sources(tree: Tree, roles: Roles) -> Roles:
 
     def is_skipped(folder: str) -> bool:
         below = [path for base in roles.bases if (path := within(base, folder + "/_"))]
-        return all(roles.skipped.matches(path) or roles.excluded.matches(path) for path in below)
+        return all(roles.is_skipped(path) or roles.excluded.matches(path) for path in below)
 
     @cache
     def real(folder: str) -> str:

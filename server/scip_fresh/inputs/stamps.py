@@ -2,16 +2,21 @@
 
 import json
 import os
-from typing import Annotated, Literal, NamedTuple
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field, SkipValidation, ValidationError
 
 from scip_fresh.files.digests import digest_bytes
 from scip_fresh.files.reading import read_file
+from scip_fresh.inputs.observed import Observed
+from scip_fresh.model.coverage import Gap
 from scip_fresh.model.names import CACHE, STAMPS
+from scip_fresh.model.report import Built
+from scip_fresh.model.text import count
 from scip_fresh.model.verdicts import Frozen
 
-FORMAT = 1
+FORMAT = 2
 MAX_STAMP_BYTES = 1 << 30
 
 _BODY = b'"stamp":'
@@ -32,6 +37,10 @@ class StoredScope(Frozen):
     environments: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
     """The folders of ignored documents."""
+    imported: tuple[str, ...] = ()
+    """More patterns of configuration."""
+    traced: bool = False
+    """Whether a trace holds the inputs, so that the patterns need only find new sources."""
 
 
 class Stamp(Frozen):
@@ -47,15 +56,25 @@ class Stamp(Frozen):
     indexer: _Inputs
     commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")] | None
     indexed_at: AwareDatetime
-    adopted: bool
-    extent: StoredScope
+    built: Built
+    caveat: str
+    scope: StoredScope
+    observed: Observed | None
     inputs_digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
     sources: Annotated[int, Field(ge=0)]
+    indexed: Annotated[int, Field(ge=0)]
+    """How many sources have a document, or nothing to index."""
+    gaps: tuple[Gap, ...]
     documents: _Inputs
     others: _Inputs
     """The inputs that are not documents."""
     alternates: _Inputs
     """A second digest that also counts as indexed: the same text with CRLF line ends."""
+
+    @property
+    def adopted(self) -> bool:
+        """Returns whether the record rests on the user's word."""
+        return self.built == "adopted" or (self.built == "updated" and self.observed is None)
 
 
 class BadStamp(NamedTuple):
@@ -107,11 +126,36 @@ def decode_stamp(content: bytes) -> Stamp | BadStamp:
             return BadStamp("stamp_format_newer")
         body = slice(content.index(_BODY) + len(_BODY), content.rindex(b"}") + 1)
         checksum = digest_bytes(memoryview(content)[body])
-        stamp = Stamp.model_validate(envelope["stamp"])
-        maps = (stamp.indexer, stamp.documents, stamp.others, stamp.alternates)
+        stamp = Stamp.model_validate(_MIGRATIONS[envelope["format"]](envelope["stamp"]))
+        maps = (
+            stamp.indexer,
+            stamp.documents,
+            stamp.others,
+            stamp.alternates,
+            stamp.observed.entries if stamp.observed else {},
+        )
         typed = all(set(map(type, inputs.values())) <= {str} for inputs in maps)
-        if envelope["format"] == FORMAT and envelope["checksum"] == checksum and typed:
+        if envelope["checksum"] == checksum and typed:
             return stamp
     except (ValidationError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
     return BadStamp("stamp_unreadable")
+
+
+def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had no trace, and only counted the sources that have no document."""
+    is_index = fields["kind"] == "scip"
+    missing = fields["sources"] - len(fields["documents"]) if is_index else 0
+    summary = f"{count(missing, 'file')} had no document when it was built"
+    gap = Gap(cause="not_built", count=missing, paths=(), summary=summary)
+    return {key: value for key, value in fields.items() if key not in ("adopted", "extent")} | {
+        "built": "adopted" if fields["adopted"] else "full",
+        "caveat": "",
+        "scope": fields["extent"],
+        "observed": None,
+        "indexed": len(fields["documents"]),
+        "gaps": [gap] if missing else [],
+    }
+
+
+_MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {1: _from_format_1, 2: dict}

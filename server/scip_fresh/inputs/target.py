@@ -62,7 +62,7 @@ class Target(NamedTuple):
 
     def is_built_as(self, stamp: Stamp) -> bool:
         """Returns whether the stamp records the way that this index is built now."""
-        same_recipe = not self.recipe or self.recipe.name == stamp.extent.recipe
+        same_recipe = not self.recipe or self.recipe.name == stamp.scope.recipe
         same_command = (self.command, self.root) == (stamp.command, stamp.root)
         return same_command and (same_recipe or bool(self.command) or stamp.adopted)
 

@@ -1,6 +1,8 @@
 """Turns an index's configuration, recipe and documents into its scope."""
 
+import os
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
@@ -8,10 +10,12 @@ from itertools import islice
 from scip_fresh.files.paths import is_outside, parent, upwards
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.files.tree import Tree
+from scip_fresh.host.files import relative
 from scip_fresh.indexers.catalog import RECIPES, recipe_named
 from scip_fresh.indexers.recipe import Recipe
 from scip_fresh.inputs.roles import Roles
 from scip_fresh.inputs.scope import Scope, with_linked_sources
+from scip_fresh.inputs.sources import own_files
 from scip_fresh.inputs.stamps import StoredScope
 from scip_fresh.inputs.target import ANY_CONFIG, ANY_SOURCE, Target
 
@@ -20,28 +24,36 @@ def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = T
     """Returns the scope that the configuration and the recipe give an index."""
     recipe = recipe_named(stored.recipe) if stored.recipe else None
     skipped: tuple[str, ...] = ()
-    if target.inputs:
+    if stored.traced and recipe:
+        config = recipe.markers
+        wanted = recipe.sources + config
+    elif target.inputs:
         wanted, config = target.inputs, ANY_CONFIG
     elif recipe:
-        config, skipped = recipe.config, recipe.exclude
+        config, skipped = recipe.config + stored.imported, recipe.exclude
         wanted = (stored.extensions or recipe.sources) + config
     elif stored.extensions:
         wanted, config = stored.extensions, ()
     else:
         wanted, config = ANY_SOURCE + ANY_CONFIG, ANY_CONFIG
     bases = (target.root, *stored.folders)
+    inherited = {above for base in bases for above in islice(upwards(base, tree.top), 1, None)}
+    named = *stored.environments, *stored.files, *target.named_inputs()
+    is_own = own_files(target, wanted)
     roles = Roles(
         output=target.path,
         bases=bases,
         wanted=Patterns(wanted),
         config=Patterns(config),
-        skipped=Patterns(skipped),
+        is_skipped=(lambda path: not is_own(path)) if stored.traced else Patterns(skipped).matches,
         excluded=Patterns(target.exclude),
-        named=frozenset((*stored.environments, *stored.files, *target.named_inputs())),
-        above=frozenset(f for base in bases for f in islice(upwards(base, tree.top), 1, None)),
+        named=frozenset(() if stored.traced else named),
+        above=frozenset(() if stored.traced else inherited),
         beside=frozenset(stored.beside),
     )
-    return Scope(tree, with_linked_sources(tree, roles) if links else roles, stored)
+    return Scope(
+        tree, with_linked_sources(tree, roles) if links and not stored.traced else roles, stored
+    )
 
 
 def pattern_scope(recipe: Recipe | None, documents: Collection[str]) -> StoredScope:
@@ -54,23 +66,42 @@ def pattern_scope(recipe: Recipe | None, documents: Collection[str]) -> StoredSc
 
 
 def find_scope(
-    tree: Tree, target: Target, recipe: Recipe | None, documents: Collection[str]
+    tree: Tree,
+    target: Target,
+    recipe: Recipe | None,
+    documents: Collection[str],
+    traced: bool = False,
 ) -> StoredScope:
-    """Finds where an index's inputs lie, to be recorded in its stamp."""
+    """Finds where an index's inputs lie, apart from those that a trace will show."""
     # A check needs none of the parsers that this imports, and they take 5 ms to load.
     from scip_fresh.indexers.dependencies import InputFinder
 
     files = tree.listing.files
+    stored = pattern_scope(recipe, documents)
     ignored = {parent(path) for path in documents if path not in files and not is_outside(path)}
-    stored = pattern_scope(recipe, documents).model_copy(update={"beside": tuple(sorted(ignored))})
-    if not (stored.recipe and (known := recipe_named(stored.recipe))):
-        return stored
-    finder = InputFinder(known, tree.workspace, tree.top, target.root, files)
-    finder.run()
-    awaited = {path for path in finder.awaited if not is_outside(path)}
-    named = finder.files | awaited.difference(tree.listing.ignores.kept(awaited))
-    found = {"files": named, "folders": finder.folders, "environments": finder.environments}
+    found = {"files": _named_by_command(tree, target), "beside": set() if traced else ignored}
+    known = recipe_named(stored.recipe) if stored.recipe else None
+    if known and not traced:
+        finder = InputFinder(known, tree.workspace, tree.top, target.root, files)
+        finder.run()
+        awaited = {path for path in finder.awaited if not is_outside(path)}
+        found["files"] |= finder.files | awaited.difference(tree.listing.ignores.kept(awaited))
+        found |= {"folders": finder.folders, "environments": finder.environments}
+        if known.traced and not target.inputs:
+            # Only the indexer knows what an import means, so any file in its language may count.
+            found |= {"folders": {""} - {target.root}, "imported": set(known.imported)}
     return stored.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
+
+
+def _named_by_command(tree: Tree, target: Target) -> set[str]:
+    """Returns the workspace's files that a command names, such as the script that it runs."""
+    words = {word for part in target.command for word in (part, *re.split(r"[\s=;&|\"']+", part))}
+    paths = {
+        relative(os.path.join(tree.absolute(target.root), word), tree.workspace)
+        for word in words
+        if word and os.path.isfile(os.path.join(tree.absolute(target.root), word))
+    }
+    return {path for path in paths if not is_outside(path)} - {target.path}
 
 
 def recipe_of_language(documents: Collection[str]) -> Recipe | None:

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from scip_fresh.model.coverage import Coverage
 from scip_fresh.model.report import ChangeKind, Role
 
 EVIDENCE = "evidence"
@@ -41,6 +42,7 @@ class StampFinding(NamedTuple):
     unreadable: int
     behind: tuple[str, Distance] | None
     """The stamped commit and HEAD's distance from it, if commits caused a difference."""
+    coverage: Coverage | None = None
 
 
 class AuditFinding(NamedTuple):

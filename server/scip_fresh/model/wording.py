@@ -1,9 +1,11 @@
 """Puts verdicts into plain words, once, for every front."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import assert_never
 
+from scip_fresh.model.coverage import Coverage
 from scip_fresh.model.findings import Changed, Distance
 from scip_fresh.model.names import CHECK_FAILED, CONFIG_FILE
 from scip_fresh.model.report import ChangeKind, State
@@ -23,6 +25,7 @@ UNVERIFIED = (
     "or stamp it if you know that it matches the files"
 )
 
+_SHOWN_GAPS = 3
 _VERBS: dict[ChangeKind, str] = {"modified": "changed", "added": "added", "deleted": "deleted"}
 _DOUBTS = {
     "provenance_unknown": UNVERIFIED,
@@ -95,15 +98,40 @@ def describe_changes(changes: Mapping[str, Changed]) -> list[str]:
 
 
 def wide_causes(changes: Mapping[str, Changed]) -> list[str]:
-    """Returns the causes that affect the whole index: configuration, command, indexer."""
+    """Returns the causes that affect the whole index: configuration, packages, indexer."""
     config = sorted(path for path, how in changes.items() if how.role == "config")
     indexer = [path for path, how in changes.items() if how.role == "indexer"]
     causes = [f"configuration changed ({some_of(config, 2)})"] if config else []
+    packages = sorted(package_name(p) for p, how in changes.items() if how.role == "dependency")
+    if packages:
+        causes.append(f"dependencies changed ({some_of(packages)})")
     if CONFIG_FILE in indexer:
         causes.append("the index command changed")
     if any(path != CONFIG_FILE for path in indexer):
         causes.append("the indexer changed")
     return causes
+
+
+def package_name(folder: str) -> str:
+    """Returns the name of the package that is installed at this path."""
+    scope, _, name = folder.rpartition("/")
+    scope = scope.rpartition("/")[2]
+    if scope.endswith("-packages"):
+        return re.split(r"[-.]", name)[0]
+    return f"{scope}/{name}" if scope.startswith("@") else name
+
+
+def describe_coverage(coverage: Coverage) -> list[str]:
+    """Returns the clauses for an index whose inputs have not changed."""
+    whole = coverage.indexed == coverage.sources
+    share = f"{coverage.indexed:,} of {count(coverage.sources, 'file')}"
+    if coverage.failures:
+        lead = f"incomplete: {share} indexed"
+    else:
+        lead = f"up to date with {count(coverage.sources, 'file') if whole else share}"
+    gaps = [gap.summary for gap in sorted(coverage.gaps, key=lambda gap: not gap.is_failure)]
+    more = [f"and {count(len(gaps) - _SHOWN_GAPS, 'more gap')}"] if len(gaps) > _SHOWN_GAPS else []
+    return [lead, *gaps[:_SHOWN_GAPS], *more]
 
 
 def describe_file(change: Changed, distance: Distance | None) -> str:

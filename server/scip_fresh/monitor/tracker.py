@@ -128,6 +128,7 @@ class Tracker:
         else:
             cause = workspace.update(hints.files - self.rewriting.keys(), hints.folders)
         if cause is None:
+            self._cover_new_folders()
             return self._follow_head(tree) if hints.git else None
         _log.debug("Rescanned, because %s changed.", sanitise(cause))
         for judge in workspace.judges:
@@ -200,6 +201,12 @@ class Tracker:
             others |= watches.follow(walk.files)
             if not self._add(walk.folders, others):
                 break
+
+    def _cover_new_folders(self) -> None:
+        """Watches the ignored folders that have appeared where an indexer would look."""
+        for judge in self.workspace.judges:
+            while (folders := set(judge.new_folders())) and self._add([], folders):
+                judge.update(folders)
 
     def _follow_head(self, tree: Tree) -> None:
         tree.head = tree.git.head()

@@ -10,6 +10,7 @@ from scip_fresh.files.paths import is_outside, parent, upwards
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.model.names import SLICES, STAMPS
+from scip_fresh.workspace.runs import FAILURES, WORK
 from scip_fresh.workspace.workspace import Workspace
 
 
@@ -25,10 +26,11 @@ def evidence_folders(workspace: Workspace, tracked_ignored: list[str]) -> set[st
     They need not exist: their parents are watched for their arrival.
     """
     tree = workspace.tree
-    folders = {STAMPS, SLICES, *workspace.plan.places}
+    folders = {STAMPS, SLICES, FAILURES, WORK, *workspace.plan.places}
     for judge in workspace.judges:
         folders.add(parent(judge.target.path))
         folders.update(map(parent, judge.evidence_files()))
+        folders |= judge.evidence_folders()
         if judge.scope:
             folders.update(map(parent, filter(judge.scope.role, tracked_ignored)))
             folders |= judge.scope.folders() | judge.scope.environments
@@ -41,7 +43,13 @@ def evidence_folders(workspace: Workspace, tracked_ignored: list[str]) -> set[st
         folders.update(
             parent(re.split(r"[*?\[]", line.lstrip("/"))[0]) for line in check.watch.lines
         )
-    return with_ancestors(folders)
+    # The folders above the repository, such as a home folder, are busy with other things.
+    return {f for f in with_ancestors(folders) if not _is_above(f, tree)}
+
+
+def _is_above(folder: str, tree: Tree) -> bool:
+    place = os.path.join(tree.absolute(folder), "")
+    return len(place) <= len(tree.absolute(tree.top)) and tree.workspace.startswith(place)
 
 
 def ignore_files(tree: Tree) -> list[str]:

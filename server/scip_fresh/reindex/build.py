@@ -1,162 +1,180 @@
-"""Builds an index and proves which inputs it was built from."""
+"""Runs an indexer in full, and returns the stamp of what it built."""
 
 import os
-from collections.abc import Collection, Mapping
-from itertools import chain
+import time
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from scip_fresh.files.digests import ABSENT, UNPROVEN, digest_file
+from scip_fresh.files.digests import digest_file
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.launch import plan_command, plan_recipe
-from scip_fresh.indexers.recipe import Recipe
-from scip_fresh.indexers.trace import Trace
+from scip_fresh.indexers.trace import Trace, traced
+from scip_fresh.inputs.comparison import Comparison, Record
+from scip_fresh.inputs.observing import observe
 from scip_fresh.inputs.scope import Scope
 from scip_fresh.inputs.sources import sources_of
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
-from scip_fresh.inputs.target_scope import find_scope, scope_of
+from scip_fresh.model.errors import BuildError
 from scip_fresh.model.text import some_of
-from scip_fresh.reindex.runner import Control, Run
-from scip_fresh.reindex.stamping import identify, inputs_now, make_stamp, split
-from scip_fresh.scip.audit.running import document_paths, mismatch
-from scip_fresh.scip.reader import IndexFile, Tool, UnreadableIndexError
+from scip_fresh.reindex import store
+from scip_fresh.reindex.gaps import reported_gaps
+from scip_fresh.reindex.proof import Look
+from scip_fresh.reindex.runner import Control, IndexerFailedError, Run
+from scip_fresh.reindex.stamping import identify, make_stamp, split
+from scip_fresh.reindex.traced_inputs import given_sources, inputs_of_command, inputs_of_recipe
+from scip_fresh.scip.audit.running import document_paths
+from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.scip.saved_contents import save_contents
 
 
-class _Inputs(NamedTuple):
-    """The inputs at one moment."""
+class _Result(NamedTuple):
+    """What one run left."""
 
-    scope: Scope
-    digests: dict[str, str]
-    signatures: dict[str, int]
-    """These cover every listed file, since any may turn out to be a document."""
+    digest: str
+    file: IndexFile | None
+    """None for an artifact."""
+    documents: dict[str, str]
 
 
 class Build:
-    """Builds one index in a scratch folder."""
+    """Builds one index in a scratch folder. Constructing it plans the run."""
 
     def __init__(self, tree: Tree, target: Target, scratch: str) -> None:
         self._tree = tree
         self._target = target
         self._scratch = scratch
         self.output = os.path.join(scratch, "out", target.path.rpartition("/")[2])
-        self._launch = self._plan()
-        self.indexer = identify(tree, self._launch.identity)
+        self._plan()
+        self.indexer = identify(tree, self.launch.identity)
 
     def run(self, control: Control, known_documents: Mapping[str, str]) -> Stamp:
         """Runs the indexer, twice if an input was touched meanwhile, and returns the stamp."""
-        warning = self._target.recipe.warning if self._target.recipe else ""
-        for notice in (*self._launch.notices, *([] if self._target.command else [warning])):
-            if notice:
-                control.say(notice)
-        exists = os.path.exists
+        tree, target = self._tree, self._target
+        warning = target.recipe.warning if target.recipe and not target.command else ""
+        for notice in filter(None, (*self.launch.notices, warning)):
+            control.say(notice)
         known = [
-            p for p, was in known_documents.items() if not was or exists(self._tree.absolute(p))
+            p for p, was in known_documents.items() if not was or os.path.exists(tree.absolute(p))
         ]
-        before = self._look(self._target.recipe, known, ())
+        before = Look(tree, target, target.recipe, known, traced=self._expects_trace())
         earlier: set[str] = set()
         while True:
-            run = self._execute(control)
-            self._tree.rescan()
-            digest = digest_file(self.output)
-            tool, documents = self._validate(run, digest)
-            recipe = self._target.recipe or (recipe_named(tool.name) if tool else None)
-            after = self._look(recipe, documents, before.digests)
-            touched = _touched(before, after)
+            result = self._execute(control)
+            tree.rescan()
+            scope, record, touched, before = self._prove(result, before, earlier)
             if earlier or not touched:
                 break
             control.say(f"Running once more, because of {some_of(sorted(touched))}.")
-            earlier, before = touched, after
-        inputs = after.digests
-        index = IndexFile(self.output) if tool and touched else None
-        for path in touched:
-            was = before.digests.get(path, ABSENT)
-            own_write = path in earlier and was == inputs.get(path, ABSENT)
-            if own_write and index and path in documents:
-                own_write = not mismatch(index, documents[path], self._tree.read(path))
-            if own_write:
-                continue
-            if was or path in documents:
-                inputs[path] = UNPROVEN  # The indexer may have read any version of it.
-            else:
-                inputs.pop(path, None)
+            earlier = touched
+            self._plan()
         return make_stamp(
-            self._target,
-            after.scope,
-            split(inputs, documents),
-            index_digest=digest,
-            tool=tool,
-            commit=self._tree.commit,
+            target,
+            scope,
+            record,
+            index_digest=result.digest,
+            tool=result.file.tool if result.file else None,
+            commit=tree.commit,
             indexer=self.indexer,
+            gaps=reported_gaps(target.root, self.launch, self._scratch),
+            missing="skipped" if self._promises_all else "not_built",
+            caveat=self.launch.caveat,
         )
 
-    def _plan(self) -> Launch:
-        workspace, target = self._tree.workspace, self._target
+    def _plan(self) -> None:
+        tree, target = self._tree, self._target
+        self.seen = Trace()
+        self.sources: list[str] = []
         if target.recipe and not target.command:
-            files = self._tree.listing.files
-            return plan_recipe(
+            self.sources = sources_of(tree, target)
+            self.launch = plan_recipe(
                 target.recipe,
-                workspace,
+                tree.workspace,
                 target.root,
-                files=files,
-                sources=sources_of(self._tree, target),
+                files=tree.listing.files,
+                sources=self.sources,
                 output=self.output,
                 scratch=self._scratch,
-                seen=Trace(),
+                seen=self.seen,
+                exclude=target.exclude,
             )
-        launch = plan_command(target.command, workspace, target.root, self.output)
-        if any("{output}" in argument for argument in target.command):
-            return launch
-        return launch._replace(writes=self._tree.absolute(target.path))
+        else:
+            self.launch = plan_command(target.command, tree.workspace, target.root, self.output)
+            if not any("{output}" in argument for argument in target.command):
+                self.launch = self.launch._replace(writes=tree.absolute(target.path))
+        # An adapter makes a document of every source, so one that is missing is a failure.
+        self._promises_all = self.launch.fallback is not None
 
-    def _execute(self, control: Control) -> Run:
-        self._launch = self._plan()  # A recipe may hand the indexer a list of the files.
+    def _expects_trace(self) -> bool:
+        return bool(self._target.recipe and self._target.recipe.traced and not self._target.command)
+
+    def _prove(
+        self, result: _Result, before: Look, earlier: set[str]
+    ) -> tuple[Scope, Record, set[str], Look]:
+        """Returns the inputs, those that were touched during the run, and a look for the next."""
+        tree, target, documents = self._tree, self._target, result.documents
+        tracer = next(filter(None, map(recipe_named, sorted(self.seen.tools))), target.recipe)
+        observation = (
+            observe(tree, tracer, self.seen, documents) if tracer and self.seen.tools else None
+        )
+        if observation and self._expects_trace():
+            sources = given_sources(target, self.sources, before.digests)
+            scope, record = inputs_of_recipe(tree, target, observation, sources, documents)
+            touched = set(Comparison(scope, record).changes)
+            again = Look(tree, target, target.recipe, (), traced=True) if touched else before
+            return scope, record, touched, again
+        tool = recipe_named(result.file.tool.name) if result.file else None
+        after = Look(
+            tree, target, target.recipe or tool, documents, before, traced=bool(observation)
+        )
+        touched = after.touched_since(before, result.file, documents)
+        record = split(after.proven(before, touched, earlier, result.file, documents), documents)
+        if observation:
+            record = inputs_of_command(after.scope, record, observation)
+            touched |= Comparison(after.scope, record).changes.keys()
+        return after.scope, record, touched, after
+
+    def _execute(self, control: Control) -> _Result:
+        deadline = time.monotonic() + self._target.timeout
+        try:
+            return self._run(self.launch, control)
+        except IndexerFailedError:
+            if self.launch.fallback is None or time.monotonic() > deadline:
+                raise
+        caveat = "the adapter for updates failed, so the indexer ran by itself"
+        control.say("The adapter for updates failed, so the indexer runs by itself.")
+        self.launch = self.launch.fallback._replace(caveat=caveat)
+        return self._run(self.launch, control)
+
+    def _run(self, launch: Launch, control: Control) -> _Result:
+        traces = os.path.join(self._scratch, "traces")
+        store.remove(traces)
+        os.mkdir(traces)
+        if self._target.command or self._expects_trace():
+            launch = launch._replace(env=traced(launch.env, traces))
         run = Run(self._tree.workspace, self._target, control)
-        run.execute(self._launch, self._scratch, self.output)
+        try:
+            run.execute(launch, self._scratch, self.output)
+        finally:
+            # What made an adapter fail is an input too: mending it must lead to another run.
+            self.seen.collect(traces)
         written = os.path.isfile(self.output) and not os.path.islink(self.output)
-        if not written or (self._launch.writes and not os.stat(self.output).st_mtime):
+        if not written or (launch.writes and not os.stat(self.output).st_mtime):
             raise run.failure("exited with 0 but wrote no file")
-        return run
-
-    def _validate(self, run: Run, digest: str) -> tuple[Tool | None, dict[str, str]]:
-        """Returns the output's tool and documents, or raises why it is of no use."""
+        digest = digest_file(self.output)
         if self._target.kind == "artifact":
-            return None, {}
+            return _Result(digest, None, {})
         try:
             index = IndexFile(self.output)
             index.validate()
         except UnreadableIndexError as error:
             raise run.failure(f"exited with 0, but its index is of no use: {error}") from error
         if not index.documents:
+            for gap in reported_gaps(self._target.root, launch, self._scratch):
+                if gap.is_failure:
+                    raise BuildError(f"Nothing could be indexed: {gap.summary}.")
             raise run.failure("exited with 0, but its index has no documents")
         save_contents(self._tree.workspace, digest, index.contents)
-        return index.tool, document_paths(index, self._target.root)
-
-    def _look(
-        self, recipe: Recipe | None, documents: Collection[str], former: Collection[str]
-    ) -> _Inputs:
-        stored = find_scope(self._tree, self._target, recipe, documents)
-        scope = scope_of(self._tree, self._target, stored)
-        digests = inputs_now(scope, documents)
-        watched = dict.fromkeys(chain(digests, former, scope.candidates()))
-        # Signing last means that a write since the digests were taken counts as a touch.
-        signatures = self._tree.digests.settled_signatures(watched)
-        return _Inputs(scope, digests, signatures)
-
-
-def _touched(before: _Inputs, after: _Inputs) -> set[str]:
-    """Returns the inputs that were written, created, deleted or first discovered in between."""
-    touched = set()
-    for path in chain(after.digests, before.digests.keys() - after.digests.keys()):
-        if path in after.scope.environments:
-            same = before.digests.get(path) == after.digests.get(path)
-        elif after.digests.get(path) == ABSENT and path not in before.digests:
-            same = False  # A new document with no file: the file came and went during the run.
-        else:
-            digests = {inputs.digests[path] for inputs in (before, after) if path in inputs.digests}
-            same = len(digests) == 1 and before.signatures.get(path) == after.signatures[path]
-        if not same:
-            touched.add(path)
-    return touched
+        return _Result(digest, index, document_paths(index, self._target.root))

@@ -161,8 +161,8 @@ class _Reindex:
             if candidate.indexer != build.indexer or not target.is_built_as(candidate):
                 return False
             # The ignored sources that a later build found must not be missing from this one.
-            beside = (*candidate.extent.beside, *(known.extent.beside if known else ()))
-            stored = candidate.extent.model_copy(update={"beside": beside})
+            beside = (*candidate.scope.beside, *(known.scope.beside if known else ()))
+            stored = candidate.scope.model_copy(update={"beside": beside})
             now = Comparison(scope_of(self._tree, target, stored), Record.of(candidate))
             return not (now.changes or now.unreadable or now.is_blind())
 

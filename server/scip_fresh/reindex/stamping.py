@@ -5,15 +5,19 @@ from datetime import UTC, datetime
 from itertools import chain
 
 from scip_fresh.files.digests import ABSENT, UNPROVEN, UNREADABLE, digest_set
+from scip_fresh.files.paths import within
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Record
 from scip_fresh.inputs.scope import Scope
+from scip_fresh.inputs.sources import own_files
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
+from scip_fresh.model.coverage import Cause, Gap
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.text import sanitise
+from scip_fresh.reindex.gaps import with_unexplained
 from scip_fresh.scip.reader import Tool
 
 
@@ -55,14 +59,22 @@ def make_stamp(
     tool: Tool | None,
     commit: str | None,
     indexer: dict[str, str] | None,
+    gaps: Collection[Gap] = (),
+    missing: Cause = "not_built",
+    caveat: str = "",
 ) -> Stamp:
-    """Returns the stamp. Without an `indexer`, the index was adopted rather than built."""
+    """Returns the stamp. Without an `indexer`, the index was adopted rather than built.
+
+    `missing` is the cause of each source that has no document, and that no gap explains.
+    """
     if target.kind == "artifact" and not record.others:
         raise UsageError(
             f"The inputs of {sanitise(target.name)} match no file that git does not ignore, so "
             f"nothing could ever make it stale. Correct inputs in {CONFIG_FILE}."
         )
-    other_sources = sum(scope.role(path) == "source" for path in record.others)
+    other_sources = _undocumented(target, scope, record)
+    all_gaps, blank = with_unexplained(scope.tree, gaps, other_sources if tool else (), missing)
+    flawed = {path for gap in gaps if gap.holds_sources for path in gap.paths}
     return Stamp(
         path=target.path,
         index_digest=index_digest,
@@ -74,11 +86,30 @@ def make_stamp(
         indexer=indexer or {},
         commit=commit,
         indexed_at=datetime.now(UTC).replace(microsecond=0),
-        adopted=indexer is None,
-        extent=scope.stored,
+        built="adopted" if indexer is None else "full",
+        caveat=caveat,
+        scope=scope.stored,
+        observed=record.observed,
         inputs_digest=digest_set(chain(record.documents.items(), record.others.items())),
-        sources=len(record.documents) + other_sources,
+        sources=len(record.documents) + len(other_sources),
+        indexed=len(record.documents.keys() - flawed) + blank,
+        gaps=all_gaps,
         documents=dict(record.documents),
         others=dict(record.others),
         alternates=dict(record.alternates),
     )
+
+
+def _undocumented(target: Target, scope: Scope, record: Record) -> list[str]:
+    """Returns the project's own sources that have no document."""
+    if record.observed and record.observed.sources:
+        return list(record.observed.sources.undocumented)
+    is_own = own_files(target, ("*",))
+    listed = scope.tree.listing.files
+    return [
+        path
+        for path in record.others
+        if (below := within(target.root, path))
+        and scope.role(path) == "source"
+        and (target.kind == "artifact" or (path in listed and is_own(below)))
+    ]

@@ -179,8 +179,8 @@ def _with_recipe(
 
 
 def _stamped_recipe(stamp: Stamp | None) -> Recipe | None:
-    if stamp and stamp.extent.recipe and not stamp.extent.extensions:
-        return recipe_named(stamp.extent.recipe)
+    if stamp and stamp.scope.recipe and not stamp.scope.extensions:
+        return recipe_named(stamp.scope.recipe)
     return None
 
 

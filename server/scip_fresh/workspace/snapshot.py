@@ -132,6 +132,7 @@ class Snapshot(NamedTuple):
             adopted=bool(found.stamp and found.stamp.adopted),
             restorable=found.restorable,
             notes=tuple(notes),
+            built=found.stamp.built if found.stamp else None,
             coverage=found.coverage,
             incomplete=found.incomplete,
             next_steps=found.next_steps(),

@@ -20,6 +20,7 @@ from scip_fresh.model.names import CONFIG_FILE, SLICES, STAMPS
 from scip_fresh.model.registry import FreshnessRegistry
 from scip_fresh.model.text import some_of
 from scip_fresh.workspace.config import load_config
+from scip_fresh.workspace.context import in_context
 from scip_fresh.workspace.discovery import Plan, discover, placeholder
 from scip_fresh.workspace.judges.base import Judge
 from scip_fresh.workspace.judges.checks import CheckJudge
@@ -103,9 +104,10 @@ class Workspace:
         ]
         judgements += filter(None, (check.judge() for check in self.checks))
         tree = self.tree
-        return Snapshot(
+        snapshot = Snapshot(
             tree.workspace, tuple(judgements), tree.commit, tree.head.branch, self._remarks()
         )
+        return in_context(snapshot, self.plan)
 
     def settled(self) -> Snapshot:
         """Returns the judgements once every audit has ended. Raises the workspace's fault."""

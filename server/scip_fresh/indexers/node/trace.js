@@ -24,13 +24,15 @@ const keys = new Map();
 const whole = new Set();
 /** @type {Map<string, string>} */
 const kinds = new Map();
-/** @type {Map<string, string[]>} */
+/** @type {Map<string, [string, readonly string[], string[]]>} */
 const listed = new Map();
 /** @type {Set<string>} What the process wrote itself is no input. */
 const written = new Set();
 /** @type {{file: string, text: string} | undefined} A JSON file that may be about to be parsed. */
 let unparsed;
 let recording = true;
+/** @type {readonly string[]} With none, any source of the language matters in a listing. */
+let endings = [];
 const tool = toolOfThisProcess();
 
 /**
@@ -48,17 +50,34 @@ function untraced(action) {
   }
 }
 
+/**
+ * Runs something whose listings are searched only for names that end in these ways.
+ * @template T
+ * @param {readonly string[]} wanted
+ * @param {() => T} action
+ */
+function only(wanted, action) {
+  const before = endings;
+  endings = wanted;
+  try {
+    return action();
+  } finally {
+    endings = before;
+  }
+}
+
 /** Returns what was seen since the last call. */
 function drain() {
   settle();
-  for (const file of written) for (const seen of [read, kinds, listed]) seen.delete(file);
+  kinds.delete(process.argv[1] ?? "");
+  for (const file of written) for (const seen of [read, kinds]) seen.delete(file);
   const parsed = [...keys].filter(([file]) => !whole.has(file));
   const trace = {
     tool,
     read: Object.fromEntries(read),
     keys: Object.fromEntries(parsed.map(([file, used]) => [file, [...used]])),
     kinds: Object.fromEntries(kinds),
-    listed: Object.fromEntries(listed),
+    listed: [...listed.values()],
     code: Object.keys(require.cache),
   };
   for (const seen of [read, keys, whole, kinds, listed]) seen.clear();
@@ -169,6 +188,11 @@ function watchFiles() {
   for (const name of ["writeFile", "appendFile", "mkdir"]) {
     wrap(fs, `${name}Sync`, (file, call, args) => (written.add(file), call(...args)));
   }
+  wrap(fs, "mkdtempSync", (_, call, args) => {
+    const made = call(...args);
+    written.add(path.resolve(String(made)));
+    return made;
+  });
   wrap(fs, "readFileSync", (file, _, [, options]) => {
     const encoding = isTable(options) ? options["encoding"] : options;
     const content = noteContent(file);
@@ -183,7 +207,8 @@ function watchFiles() {
     noteKind(file);
     const entries = /** @type {(string | fs.Dirent)[]} */ (call(...args));
     const names = entries.map((entry) => (typeof entry === "string" ? entry : entry.name));
-    if (!listed.has(file)) listed.set(file, names);
+    const key = [file, ...endings].join("\0");
+    if (!listed.has(key)) listed.set(key, [file, endings, names]);
     return entries;
   });
 }
@@ -212,4 +237,4 @@ if (folder && tool) {
   });
 }
 
-module.exports = { drain, untraced };
+module.exports = { drain, only, untraced };

@@ -21,6 +21,9 @@ RECIPE = Recipe(
     local_state=words(
         "pyrightconfig.json scip-pyrightconfig.json poetry.lock uv.lock pdm.lock Pipfile.lock"
     ),
+    traced=True,
+    listed=words(".so .pyd .pth py.typed"),
+    folders_are_modules=True,
     local_bin=NODE_BIN,
     package="@sourcegraph/scip-python",
     npx_version="0.6.6",

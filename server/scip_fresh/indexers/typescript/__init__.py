@@ -20,6 +20,8 @@ RECIPE = Recipe(
         " node_modules/.package-lock.json node_modules/.pnpm/lock.yaml"
         " node_modules/.yarn-integrity node_modules/.yarn-state.yml"
     ),
+    traced=True,
+    imported=("*.json",),
     local_bin=NODE_BIN,
     package="@sourcegraph/scip-typescript",
     npx_version="0.4.0",

@@ -51,6 +51,14 @@ class Judge:
         """Returns the files whose content the verdict rests on."""
         return self.audit.documents if self.audit else ()
 
+    def evidence_folders(self) -> set[str]:
+        """Returns the folders in which the indexer looked for files."""
+        return set()
+
+    def new_folders(self) -> set[str]:
+        """Returns those of them that events have brought to light."""
+        return set()
+
     def doubt(self, identifier: str, summary: str | None = None) -> Judgement:
         """Returns a judgement that freshness cannot be told."""
         freshness = self.rule({EVIDENCE: Problem(identifier)})

@@ -13,11 +13,17 @@ from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.stamps import Stamp, kept_entry
 from scip_fresh.inputs.target import Target
 from scip_fresh.inputs.target_scope import scope_of
+from scip_fresh.model.coverage import Coverage
 from scip_fresh.model.findings import EVIDENCE, Changed, StampFinding
 from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.registry import FreshnessRegistry
 from scip_fresh.model.text import count, some_of
-from scip_fresh.model.wording import describe_changes, describe_distance, wide_causes
+from scip_fresh.model.wording import (
+    describe_changes,
+    describe_coverage,
+    describe_distance,
+    wide_causes,
+)
 from scip_fresh.workspace.judges.base import COUNT_UNKNOWN, Judge
 from scip_fresh.workspace.snapshot import Judgement
 
@@ -34,8 +40,10 @@ class StampedJudge(Judge):
     ) -> None:
         super().__init__(tree, registry, target)
         self.stamp = stamp
-        self.scope = scope_of(tree, target, stamp.extent)
+        self.scope = scope_of(tree, target, stamp.scope)
         self.comparison = Comparison(self.scope, Record.of(stamp), stamp.inputs_digest)
+        is_index, excludes = stamp.kind == "scip", self.scope.roles.excludes
+        self._coverage = Coverage.of(stamp.indexed, stamp.gaps, excludes) if is_index else None
 
     def update(self, paths: Collection[str]) -> None:
         scope = self.comparison.scope
@@ -44,43 +52,56 @@ class StampedJudge(Judge):
             for folder in scope.environments
             if any(within(folder, path) is not None for path in paths)
         ]
-        self.comparison.update(chain(paths, environments))
+        self.comparison.update([*paths, *environments])
 
     def evidence_files(self) -> Iterable[str]:
         return chain(self.stamp.documents, self.stamp.others, self.stamp.indexer)
 
+    def evidence_folders(self) -> set[str]:
+        return self.comparison.observed.folders() if self.comparison.observed else set()
+
+    def new_folders(self) -> set[str]:
+        return self.comparison.observed.new_folders if self.comparison.observed else set()
+
     def judge(self) -> Judgement:
         stamp, comparison = self.stamp, self.comparison
         tooling = self._tooling_changes()
-        changes = comparison.changes | {
+        compared = comparison.changes
+        changes = compared | {
             relative(self.tree.absolute(path), self.tree.workspace): Changed(
                 "modified", "config" if path.endswith("/") else "indexer"
             )
             for path in tooling
         }
         history = self.history_since(stamp.commit, comparison.record)
-        committed = history.brought(comparison.changes) if history else frozenset()
+        committed = history.brought(compared) if history else frozenset()
         behind = (history.indexed, history.distance) if history and committed else None
+        looked_up = [
+            (path, compared[path].change)
+            for path in (compared.keys() - comparison.now.keys() if stamp.observed else ())
+        ]
         finding = StampFinding(
             indexed_at=stamp.indexed_at,
-            expected=digest_set(tooling.items(), comparison.inputs_digest),
+            expected=digest_set([*tooling.items(), *looked_up], comparison.inputs_digest),
             actual=stamp.inputs_digest,
             sources_indexed=stamp.sources,
             changed=len(changes),
             sources_added=list(changes.values()).count(_SOURCE_ADDED),
             unreadable=len(comparison.unreadable),
             behind=behind,
+            coverage=self._coverage,
         )
         kept = self.tree.absolute(kept_entry(stamp, comparison.inputs_digest))
-        restorable = bool(changes) and not tooling and os.path.exists(kept)
+        restorable = bool(changes) and not (tooling or looked_up) and os.path.exists(kept)
         unreadable = sorted(comparison.unreadable)
-        total = len(stamp.documents) + len(stamp.others)
+        unchanged = not (changes or unreadable)
+        incomplete = unchanged and bool(self._coverage and self._coverage.failures)
         return self.judgement(
             self.rule({EVIDENCE: finding}),
             describe_distance(behind[1]) if behind else "",
             *describe_changes(changes),
             f"cannot read {some_of(unreadable)}" if unreadable else "",
-            "" if changes or unreadable else f"up to date with {count(total, 'file')}",
+            *(self._describe_unchanged() if unchanged else ()),
             "a kept index can be restored without running the indexer" if restorable else "",
             "adopted with a stamp, not built here" if stamp.adopted else "",
         )._replace(
@@ -95,7 +116,16 @@ class StampedJudge(Judge):
             tool=stamp.tool,
             indexed_commit=stamp.commit,
             restorable=restorable,
+            coverage=self._coverage,
+            incomplete=incomplete,
+            # Running the indexer again over the same inputs would fail in the same way.
+            steps=() if incomplete else None,
         )
+
+    def _describe_unchanged(self) -> list[str]:
+        if self._coverage:
+            return [*describe_coverage(self._coverage), self.stamp.caveat]
+        return [f"up to date with {count(len(self.stamp.others), 'file')}"]
 
     def _tooling_changes(self) -> dict[str, str]:
         """Returns the indexer's files that changed, and the configuration if the command did."""
