@@ -1,6 +1,5 @@
 """Which program a plan runs, and what it says when there is none."""
 
-import json
 import os
 
 import pytest
@@ -119,30 +118,6 @@ def test_the_dart_indexer_is_looked_for_in_the_pub_cache(folder):
     launch = folder.plan("dart")
     assert launch.identity[1].endswith("scip_dart/pubspec.lock")
     assert not launch.notices
-
-
-@pytest.mark.parametrize(
-    ("pyproject", "version"),
-    [
-        ("project.version = '1.2'", "1.2"),
-        ("tool.poetry.version = '3'", "3"),
-        ("project.dynamic = ['version']", "0.0.0"),
-        ("not toml", "0.0.0"),
-    ],
-)
-def test_python_is_always_given_a_version(folder, pyproject, version):
-    for name in ("node", "scip-python", "pip3"):
-        folder.program(f"bin/{name}")
-    folder.write({"pyproject.toml": pyproject})
-    assert folder.plan("python").argv[-2:] == ["--project-version", version]
-
-
-def test_python_runs_with_no_pip_and_says_what_is_lost(folder):
-    folder.program("bin/node")
-    folder.program("bin/scip-python")
-    launch = folder.plan("python")
-    assert json.loads(launch.scratch_files[launch.argv[-1]]) == []
-    assert "no pip" in launch.notices[0]
 
 
 def test_a_configured_command(folder):

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import venv
 
 import pytest
 
@@ -89,30 +88,6 @@ def test_python_in_a_src_folder_that_is_not_installed(folder):
     folder.run("git", "init")
     index = folder.index("python")
     assert "scip-python python . 0.0.0 `p.a`/f()." in index["src/p/a.py"] & index["tests/t.py"]
-
-
-def test_python_sees_an_inactive_environment_with_no_pip_and_ignores_head(folder):
-    folder.write(
-        {"app/pyproject.toml": "project.name = 'app'", "app/a.py": "from dep import f\nf()"}
-    )
-    venv.create(folder.path / "app/venv", with_pip=False, symlinks=os.name != "nt")
-    site = next((folder.path / "app/venv").rglob("site-packages"))
-    installed = {
-        "dep/__init__.py": "def f(): ...\n",
-        "the_dep-2.0.dist-info/METADATA": "Name: the-dep\nVersion: 2.0\n",
-        "the_dep-2.0.dist-info/RECORD": "dep/__init__.py,,\n",
-    }
-    folder.write({str(site / name): text for name, text in installed.items()}, ignored=True)
-    folder.run("git", "init")
-    identity = ("-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false")
-    folder.run("git", *identity, "commit", "--allow-empty", "-m", "First")
-    index = folder.index("python", "app")
-    assert set(index) == {"a.py"}
-    assert index["a.py"] >= {
-        "scip-python python app 0.0.0 a/__init__:",
-        "scip-python python the-dep 2.0 dep/__init__:",
-    }
-    assert any(symbol.endswith(" dep/f().") for symbol in index["a.py"])
 
 
 def test_a_rust_workspace(folder):

@@ -16,9 +16,9 @@ def tsconfig(include=None, **options):
 
 
 class Indexed:
-    def __init__(self, folder, root=""):
+    def __init__(self, folder, root="", language="typescript"):
         self.path = folder.path / root
-        self.symbols = folder.index("typescript", root)
+        self.symbols = folder.index(language, root)
         self.gaps = json.loads((folder.scratch / GAPS_FILE).read_text())
         index = IndexFile(folder.output)
         self.documents = {name: list(index.decode(name)) for name in index.documents}

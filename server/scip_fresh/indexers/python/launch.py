@@ -1,65 +1,137 @@
-"""Gives scip-python a version, an environment and a search path."""
+"""Plans a run of scip-python through our adapter, with the stock program to fall back on.
+
+adapter/settings.d.ts describes what the adapter is handed.
+"""
 
 import json
 import os
-import shutil
-import sys
+from pathlib import Path, PurePath
 
-from scip_fresh.files.manifests import parse_toml, strings, table, text_of
-from scip_fresh.files.paths import upwards
-from scip_fresh.files.reading import content_of, names_in
+from scip_fresh.files.manifests import Table
+from scip_fresh.files.reading import names_in
 from scip_fresh.indexers.job import Job, Launch
-from scip_fresh.indexers.python.environments import (
-    environment_candidates,
-    installed_packages,
-    is_environment,
+from scip_fresh.indexers.node.launch import through_adapter
+from scip_fresh.indexers.python.dependencies import missing_from
+from scip_fresh.indexers.python.environment import (
+    Environment,
+    environment_at,
+    environment_in,
+    environment_on_path,
+    search_paths,
 )
+from scip_fresh.indexers.python.installed import Distribution, distributions_in, normalised, owners
+from scip_fresh.indexers.python.members import Member, find_members, folders_above, installed_from
+
+_ADAPTER = Path(__file__).parent / "adapter" / "main.js"
+_TESTED_VERSION = "0.6.6"
 
 
 def plan(job: Job, stock: Launch) -> Launch:
     """Returns a run in the project's virtual environment, whether or not that is activated."""
-    version = ("--project-version", _version(job))
-    env = stock.env | _source_path(job)
-    candidates = environment_candidates(job.workspace, "", job.root)
-    folders = [os.path.join(job.workspace, candidate) for candidate in candidates]
-    environment = next(filter(is_environment, folders), None)
+    members = find_members(job)
+    environment_of = _environments(job, members)
+    environments = list(dict.fromkeys(environment_of.values()))
+    paths = {each: search_paths(job, each) for each in environments}
+    installed = {each: distributions_in(each.sites) for each in environments}
+    own = {normalised(member.name) for member in members}
+    gaps = []
+    for member in members:
+        environment = environment_of[member.folder]
+        if member is members[0] or (member.name and not member.is_separate):
+            present = own | {normalised(each.name) for each in installed[environment]}
+            gaps += missing_from(job, member.folder, present, list(environment.sites))
+    for environment in environments:
+        for member in _editable_elsewhere(job, environment, paths[environment]):
+            if member.folder not in environment_of:
+                environment_of[member.folder] = environment
+                members.append(member)
+    pyright = members[0].pyright
+    settings = {
+        "members": [_member(m, environments.index(environment_of[m.folder])) for m in members],
+        "environments": [_environment(e, paths[e], installed[e]) for e in environments],
+        # TOML has dates, and JSON has none.
+        "pyright": json.loads(json.dumps(pyright._asdict(), default=str)),
+    }
+    stock = _complete(job, stock, members[0], environments[0], installed[environments[0]])
+    stock = stock._replace(gaps=tuple(gaps))
+    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings)
+
+
+def _environments(job: Job, members: list[Member]) -> dict[str, Environment]:
+    """Returns each member's environment by its folder. One without its own takes that above it."""
+
+    def own(member: Member, folders: list[str]) -> Environment | None:
+        named = member.pyright.environment()
+        found = (environment_in(job, folder) for folder in folders)
+        return (environment_at(job, named) if named else None) or next(filter(None, found), None)
+
+    top, *others = members
+    main = own(top, folders_above(job, top.folder)) or environment_on_path(job)
+    chosen = {top.folder: main}
+    for member in others:
+        above = (chosen[each] for each in folders_above(job, member.folder) if each in chosen)
+        nested = None if member.is_separate else own(member, [member.folder])
+        chosen[member.folder] = nested or next(above, main)
+    return chosen
+
+
+def _editable_elsewhere(job: Job, environment: Environment, paths: list[str]) -> list[Member]:
+    outside = (path for path in paths if not PurePath(path).is_relative_to(job.path()))
+    found = (installed_from(job, path) for path in outside if path not in environment.sites)
+    return [member._replace(is_declared=False) for member in found if member]
+
+
+def _member(member: Member, environment: int) -> Table:
+    has_package = member.name or member.is_separate
+    return {
+        "folder": member.folder,
+        "package": {"name": member.name, "version": member.version} if has_package else None,
+        "roots": member.roots,
+        "isDeclared": member.is_declared,
+        "environment": environment,
+    }
+
+
+def _environment(each: Environment, paths: list[str], installed: list[Distribution]) -> Table:
+    return {
+        "pythonVersion": each.python_version,
+        "searchPaths": paths,
+        "owners": {
+            module: {"name": owner.name, "version": owner.version, "metadata": owner.metadata}
+            for module, owner in owners(installed).items()
+        },
+    }
+
+
+def _complete(
+    job: Job, stock: Launch, top: Member, environment: Environment, installed: list[Distribution]
+) -> Launch:
+    """Left to itself scip-python asks pip and git, and an environment made by uv has no pip."""
     listing = os.path.join(job.scratch, "environment.json")
-    arguments = (*version, "--environment", listing)
-    if environment:
-        programs = os.path.join(environment, "Scripts" if os.name == "nt" else "bin")
-        env["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
-        # Left to itself scip-python asks pip, and an environment made by uv has no pip.
-        files = {listing: json.dumps(installed_packages(environment))}
-        return stock.with_arguments(*arguments)._replace(env=env, scratch_files=files)
-    if shutil.which("pip3") or shutil.which("pip"):
-        # The indexer asks pip, so the active environment's packages shape the index.
-        active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
-        identity = (*stock.identity, *([f"{os.path.abspath(active)}/"] if active else []))
-        return stock.with_arguments(*version)._replace(env=env, identity=identity)
-    notice = "Found no virtual environment and no pip, so other packages' symbols go unnamed."
-    return stock.with_arguments(*arguments)._replace(
-        env=env, scratch_files={listing: "[]"}, notices=(*stock.notices, notice)
-    )
+    packages = [
+        {"name": name, "version": version, "files": [file.replace("/", os.sep) for file in files]}
+        for name, version, _, files in installed
+    ]
+    path = os.get_exec_path()
+    if environment.folder:
+        path.insert(0, os.path.join(environment.folder, "Scripts" if os.name == "nt" else "bin"))
+    env = stock.env | {
+        "PATH": os.pathsep.join(folder for folder in path if not _is_supplied(job, folder)),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        # Windows would otherwise look for `python` in the project's folder first.
+        "NoDefaultCurrentDirectoryInExePath": "1",
+    }
+    name = (f"--project-name={top.name}",) if top.name else ()
+    arguments = (*name, "--project-version", top.version, "--environment", listing)
+    files = {listing: json.dumps(packages)}
+    return stock.with_arguments(*arguments)._replace(env=env, scratch_files=files)
 
 
-def _version(job: Job) -> str:
-    """With no version scip-python puts HEAD's hash in each symbol, and fails if there is none."""
-    for folder in upwards(job.root):
-        path = os.path.join(job.workspace, folder, "pyproject.toml")
-        if project := parse_toml(text_of(content_of(path))):
-            sections = (table(project, "project"), table(project, "tool", "poetry"))
-            for version in strings([section.get("version") for section in sections]):
-                if version and version.isprintable():
-                    return version
-            break
-    return "0.0.0"
-
-
-def _source_path(job: Job) -> dict[str, str]:
-    """Without `src` on the path, tests cannot import a project that is not installed."""
-    modules = {name.removesuffix(".py") for name in names_in(job.path("src"))}
-    # The indexer starts Python and pip, whose own modules must not be shadowed.
-    if not modules or modules & {"__init__", "pip", *sys.stdlib_module_names}:
-        return {}
-    paths = [job.path("src"), os.environ.get("PYTHONPATH")]
-    return {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+def _is_supplied(job: Job, folder: str) -> bool:
+    """The stock program runs the Python on PATH, which must not be one that came with the code."""
+    if not PurePath(folder).is_relative_to(job.workspace):
+        return not os.path.isabs(folder)
+    programs = (PurePath(folder, name).relative_to(job.workspace) for name in names_in(folder))
+    # A link that came with the code can stand for any folder on the way.
+    paths = {each for p in programs if p.name.startswith("python") for each in (p, *p.parents)}
+    return any(path.as_posix() in job.files for path in paths)

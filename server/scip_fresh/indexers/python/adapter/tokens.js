@@ -1,0 +1,89 @@
+// Gives the text of a part of a file without its layout, comments and docstrings.
+"use strict";
+
+/** @typedef {import("./pyright").Node} Node */
+
+const Type = { NewLine: 2, Indent: 3, Dedent: 4, String: 5 };
+const MEANINGFUL_COMMENT = /^\s*type:(?!\s*ignore)/;
+
+class Tokens {
+  /** @param {import("./pyright").ParseResults} parsed */
+  constructor({ text, tokenizerOutput }) {
+    this.source = text;
+    this.all = tokenizerOutput.tokens._items;
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
+  text(start, end) {
+    const words = [];
+    for (let at = this.#indexOf(start), last = this.#indexOf(end); at < last; at++) {
+      words.push(this.#isDocstring(at) ? '""' : this.#word(at));
+    }
+    return words.join(" ");
+  }
+
+  /** @param {Node} suite */
+  code({ start, length }) {
+    // A type comment belongs to the token after it.
+    return this.text(start, start + length + 1);
+  }
+
+  /**
+   * Returns the words that may be names. Annotations can hold them inside strings.
+   * @param {number} start
+   * @param {number} end
+   */
+  names(start, end) {
+    return new Set(this.text(start, end).match(/[\p{ID_Start}_]\p{ID_Continue}*/gu));
+  }
+
+  /** @param {Node} statement Returns its first word, which tells `async with` from `with`. */
+  keywordsOf({ start }) {
+    return this.#word(this.#indexOf(start));
+  }
+
+  /** @param {Node} definition Returns the comment that gives a function's types, if any. */
+  typeCommentOf({ functionAnnotationComment: comment }) {
+    return comment ? this.source.slice(comment.start, comment.start + comment.length) : "";
+  }
+
+  docstrings() {
+    const found = this.all.map((_, at) => (this.#isDocstring(at) ? this.#word(at) : ""));
+    return found.filter(Boolean).join("\n");
+  }
+
+  /** @param {number} at */
+  #isDocstring(at) {
+    if (this.all[at]?.type !== Type.String || this.all[at + 1]?.type !== Type.NewLine) return false;
+    const before = this.all[at - 1]?.type ?? Type.NewLine;
+    return before >= Type.NewLine && before <= Type.Dedent;
+  }
+
+  /** @param {number} at */
+  #word(at) {
+    const token = this.all[at];
+    if (!token) return "";
+    const isLayout = token.type >= Type.NewLine && token.type <= Type.Dedent;
+    const word = isLayout
+      ? `<${token.type}>`
+      : this.source.slice(token.start, token.start + token.length);
+    const comments = token.comments?.filter(({ value }) => MEANINGFUL_COMMENT.test(value)) ?? [];
+    return comments.map(({ value }) => value).join() + word;
+  }
+
+  /** @param {number} offset Returns the index of the first token that starts here or later. */
+  #indexOf(offset) {
+    let [low, high] = [0, this.all.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.all[middle]?.start ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+module.exports = { Tokens };
