@@ -28,6 +28,8 @@ class Ignores:
         self._workspace = workspace
         self.uses_git: dict[str, bool] = {}
         """For each folder that has rules of its own, whether git answers for it."""
+        self.work_trees: set[str] = set()
+        """The linked work trees that were found inside. Nothing in them is part of the checkout."""
         self._specs: dict[str, GitIgnoreSpec | None] = {}
 
     def kept(self, paths: Iterable[str]) -> list[str]:
@@ -52,7 +54,11 @@ class Ignores:
             return None
         while folder not in self.uses_git:
             above = parent(folder)
-            if above == folder or is_outside(above) != is_outside(folder):
+            if (
+                folder in self.work_trees
+                or above == folder
+                or is_outside(above) != is_outside(folder)
+            ):
                 return None
             folder = above
         return folder

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from scip_fresh.files.git import Git, Unavailable
 from scip_fresh.files.ignores import Ignores
-from scip_fresh.files.paths import under
+from scip_fresh.files.paths import join, parent, under, upwards
+from scip_fresh.files.work_trees import is_linked_work_tree
 from scip_fresh.host.files import as_git_spells
 from scip_fresh.host.spelling import as_disk_spells
 
@@ -42,6 +43,7 @@ class Listing:
         vars(twin).update({name: copy(part) for name, part in vars(self).items()})
         twin.ignores = Ignores(self._workspace)
         twin.ignores.uses_git = self.ignores.uses_git.copy()
+        twin.ignores.work_trees = self.ignores.work_trees.copy()
         return twin
 
     def under(self, folder: str) -> list[str]:
@@ -74,19 +76,37 @@ class Listing:
     def _scan(self, folder: str, found: Walk, with_files: bool) -> list[str]:
         """Adds a folder's files to `found` and returns its subfolders."""
         subfolders: list[str] = []
+        files: list[str] = []
         prefix = f"{folder}/" if folder else ""
         try:
             with os.scandir(os.path.join(self._workspace, folder)) as entries:
                 for entry in entries:
                     if entry.name == ".git":
+                        if self._is_other_checkout(folder):
+                            return []
                         self.ignores.uses_git.setdefault(folder, True)
                     elif entry.is_dir(follow_symlinks=False):
                         subfolders.append(prefix + as_git_spells(entry.name))
                     elif with_files or entry.is_symlink():
-                        found.files.append(prefix + as_git_spells(entry.name))
+                        files.append(prefix + as_git_spells(entry.name))
         except OSError:
             return []
+        found.files.extend(files)
         return subfolders
+
+    def _is_other_checkout(self, folder: str) -> bool:
+        """Returns whether a folder below the top of a listed tree is a linked work tree."""
+        place = os.path.join(self._workspace, folder)
+        if folder in self.ignores.uses_git or not is_linked_work_tree(place):
+            return False
+        self.ignores.work_trees.add(folder)
+        return True
+
+    def _own_untracked(self, folder: str, untracked: list[str]) -> list[str]:
+        """Git lists a linked work tree as a folder or, if it cannot open that, file by file."""
+        holders = {above for holder in set(map(parent, untracked)) for above in upwards(holder)}
+        others = tuple(f"{h}/" for h in holders if h and self._is_other_checkout(join(folder, h)))
+        return [path for path in untracked if not path.startswith(others)] if others else untracked
 
     def _record(self, paths: list[str]) -> None:
         self._ordered += paths
@@ -101,14 +121,17 @@ class Listing:
         if isinstance(answer, Unavailable):
             return self._list_by_walking(folder)
         prefix = f"{folder}/" if folder else ""
-        files = answer.tracked + answer.untracked
-        self.possible_links += [prefix + path for path in answer.links + answer.untracked]
-        nested = {path[:-1] for path in answer.untracked if path[-1] == "/"}
+        untracked = self._own_untracked(folder, answer.untracked)
+        files = answer.tracked + untracked
+        self.possible_links += [prefix + path for path in answer.links + untracked]
+        nested = {path[:-1] for path in untracked if path[-1] == "/"}
         nested.update(answer.submodules)
         if nested or prefix:
             files = [prefix + path for path in files if path.rstrip("/") not in nested]
         for path in sorted(nested):
             place = os.path.join(git.folder, path)
+            if self._is_other_checkout(prefix + path):
+                continue  # `git add` has taken it for a submodule.
             if os.path.lexists(f"{place}/.git") and not os.path.islink(place):
                 files += self._list(prefix + path)
             else:

@@ -41,10 +41,14 @@ def work_tree_of(folder: str) -> str | None:
 
 
 def is_linked_work_tree(folder: str) -> bool:
-    """Returns whether `git worktree add` made this folder. A submodule has no `commondir`."""
+    """Returns whether `git worktree add` made this folder. Only a submodule has a `config`."""
     pointer = os.fsdecode(content_of(os.path.join(folder, ".git"), 1 << 16) or b"")
     own = pointer.removeprefix("gitdir: ").rstrip("\r\n")
-    return bool(own) and os.path.isfile(os.path.join(folder, own, "commondir"))
+    if not own or os.path.isfile(os.path.join(folder, own, "config")):
+        return False
+    # The folder that it names is not there yet, or any more, or is not mounted in this container.
+    is_named_so = Path(own).parent.name == "worktrees"
+    return is_named_so or os.path.isfile(os.path.join(folder, own, "commondir"))
 
 
 def _is_work_tree(folder: str) -> bool:
