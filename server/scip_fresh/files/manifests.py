@@ -18,10 +18,15 @@ NAMES = "\0names"
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])")
-_LONGEST_KEY = 64
+_LONGEST_KEY = 16
+_MOST_DOTS = 50_000
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-# tomllib's time and memory grow with the square of a dotted key's length.
-_LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{_LONGEST_KEY}}}", re.MULTILINE)
+# tomllib's time and memory grow with the square of a key's length, its table's name included, and
+# each part of a key costs it about a kilobyte.
+_DOTTED_KEY = re.compile(
+    rf"(?:^|(?<=[\[{{,]))(?=((?:{_KEY_PART}\.){{1,{_LONGEST_KEY}}}+)({_KEY_PART}[=\].]))",
+    re.MULTILINE,
+)
 
 
 def text_of(content: bytes | None) -> str:
@@ -31,9 +36,15 @@ def text_of(content: bytes | None) -> str:
 
 def load_toml(text: str) -> Table:
     """Parses TOML. Raises ValueError or RecursionError."""
-    if found := _LONG_KEY.search(text):
-        line = text.count("\n", 0, found.end()) + 1
-        raise ValueError(f"A key has more than {_LONGEST_KEY} parts (at line {line}, column 1)")
+    dots = 0
+    for found in _DOTTED_KEY.finditer(text):
+        parts = len(re.findall(rf"{_KEY_PART}\.", found[1]))
+        dots += parts
+        if parts == _LONGEST_KEY or dots > _MOST_DOTS:
+            line = text.count("\n", 0, found.start()) + 1
+            many = f"Its keys have more than {_MOST_DOTS:,} dots in all"
+            fault = many if dots > _MOST_DOTS else f"A key has more than {_LONGEST_KEY} parts"
+            raise ValueError(f"{fault} (at line {line}, column 1)")
     return tomllib.loads(text)
 
 
