@@ -1,7 +1,8 @@
 """An index to judge or build."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal, NamedTuple
 
@@ -46,19 +47,23 @@ class Target(NamedTuple):
 
     def named_inputs(self) -> list[str]:
         """Returns the inputs spelled out in full. They count even if git ignores them."""
-        plain = [line for line in self.inputs if not re.search(r"^[!#]|[*?\[\\]|/$", line)]
-        kept = filter(Patterns(self.inputs).matches, (line.lstrip("/") for line in plain))
-        return [join(self.root, path) for path in kept]
+        return list(_spelled_out(self.root, self.inputs))
 
     def takes(self, other: "Target") -> bool:
         """Returns whether another index is among the inputs that the configuration gives."""
-        if not self.inputs or other.path == self.path:
-            return False
-        if other.path.endswith(".scip"):
-            return other.path in self.named_inputs()
-        below = within(self.root, other.path) or ""
-        wanted = below and Patterns(self.inputs).matches(below)
-        return bool(wanted) and not Patterns(self.exclude).matches(below)
+        return bool(self.inputs and self.taken_from({other.path: other}, [other]))
+
+    def taken_from(self, by_path: Mapping[str, "Target"], others: list["Target"]) -> list["Target"]:
+        """Returns the indexes that it names, and those of `others` that its patterns match.
+
+        A pattern never matches a `*.scip` file.
+        """
+        paths = [path for path in _spelled_out(self.root, self.inputs) if path in by_path]
+        for other in others:
+            below = None if other.path.endswith(".scip") else within(self.root, other.path)
+            if below and _patterns(self.inputs).matches(below):
+                paths += [] if _patterns(self.exclude).matches(below) else [other.path]
+        return [by_path[path] for path in dict.fromkeys(paths) if path != self.path]
 
     def is_built_as(self, stamp: Stamp) -> bool:
         """Returns whether the stamp records the way that this index is built now."""
@@ -67,10 +72,25 @@ class Target(NamedTuple):
         return same_command and (same_recipe or bool(self.command) or stamp.adopted)
 
 
+def chains(targets: Sequence[Target]) -> dict[Target, list[Target]]:
+    """Returns, for each target, those that it is built from."""
+    by_path = {target.path: target for target in targets}
+    derived = [target for target in targets if not target.path.endswith(".scip")]
+    return {t: t.taken_from(by_path, derived) if t.inputs else [] for t in targets}
+
+
 def in_build_order(targets: Sequence[Target]) -> Sequence[Target]:
     """Puts each target after those that it is built from."""
-    graph = {t: list(filter(t.takes, targets)) if t.inputs else [] for t in targets}
     try:
-        return list(TopologicalSorter(graph).static_order())
+        return list(TopologicalSorter(chains(targets)).static_order())
     except CycleError:
         return targets
+
+
+_patterns = lru_cache(4096)(Patterns)
+
+
+@lru_cache(4096)
+def _spelled_out(root: str, inputs: tuple[str, ...]) -> tuple[str, ...]:
+    plain = (line.lstrip("/") for line in inputs if not re.search(r"^[!#]|[*?\[\\]|/$", line))
+    return tuple(join(root, path) for path in filter(Patterns(inputs).matches, plain))

@@ -1,7 +1,7 @@
 """Adds to each judgement what no single judge knows: the other indexes, and the runs."""
 
 from scip_fresh.files.digests import digest_set
-from scip_fresh.inputs.target import Target, in_build_order
+from scip_fresh.inputs.target import Target, chains, in_build_order
 from scip_fresh.model.report import UnindexedProject
 from scip_fresh.model.text import some_of
 from scip_fresh.model.verdicts import DigestMismatch, Fresh, Stale, cannot_tell, error_of
@@ -51,10 +51,11 @@ def _with_runs(found: Judgement, runs: Runs, others: list[Target]) -> Judgement:
 def _follow_chains(judgements: tuple[Judgement, ...]) -> tuple[Judgement, ...]:
     """What is built from an index is only as fresh as that index."""
     by_target = {found.target: found for found in judgements if found.target and found.counts}
-    if not any(target.inputs for target in by_target):
+    taken_by = chains(list(by_target))
+    if not any(taken_by.values()):
         return judgements
     for target in in_build_order(list(by_target)):
-        taken = [by_target[other] for other in filter(target.takes, by_target)]
+        taken = [by_target[other] for other in taken_by[target]]
         behind = [found for found in taken if not isinstance(found.freshness, Fresh)]
         if behind and isinstance(by_target[target].freshness, Fresh):
             by_target[target] = _held_back(by_target[target], behind)
