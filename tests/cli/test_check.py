@@ -60,7 +60,8 @@ def test_any_folder_of_the_workspace_will_do(repo, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [(), ("chek",), ("check", "--json", "--markdown"), ("reindex", "nothing")]
+    "arguments",
+    [("--nonsense",), ("chek",), ("check", "--json", "--markdown"), ("reindex", "nothing")],
 )
 def test_bad_usage(repo, arguments):
     assert repo.run(*arguments, code=2).stderr

@@ -69,7 +69,7 @@ def test_an_unknown_revision(bare):
 def test_explain_lists_only_definitions_that_moved(bare, stamped):
     if stamped:
         bare.run("stamp", code=0)
-    assert "No jump" in bare.run("explain", "shop/main.py", code=0).stdout
+    assert "No jump" in bare.run("explain", "shop/main.py", code=0 if stamped else 3).stdout
     text = (bare / "shop/cart.py").read_text()
     bare.write("shop/cart.py", text.replace("    def total", "\n    def total"))
     answer = json.loads(bare.run("explain", "main.py", "--json", cwd="shop", code=1).stdout)
@@ -77,6 +77,8 @@ def test_explain_lists_only_definitions_that_moved(bare, stamped):
     assert reference.pop("symbol").endswith("Cart#total().")
     assert answer | reference == {
         "path": "shop/main.py",
+        "index": "scip",
+        "state": "misleading",
         "line": 8,
         "character": 16,
         "target": "shop/cart.py",
@@ -102,7 +104,7 @@ def test_explain_never_shows_text_from_outside(tmp_path):
     for name in ("../lib.py", "link.py", "absent.py"):
         repo.run("explain", name, code=2)
     (repo / "index.scip").unlink()
-    repo.run("explain", "a.py", code=3)
+    repo.run("explain", "a.py", code=1)
 
 
 def test_explain_reads_a_large_index_by_its_saved_contents(tmp_path):

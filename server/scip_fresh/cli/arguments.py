@@ -10,6 +10,14 @@ _EXIT_CODES = (
 )
 
 
+def parse(argv: list[str]) -> argparse.Namespace:
+    """Returns the arguments. With no command among them, the command is `check`."""
+    parser = build_parser()
+    if parser.parse_known_args(argv)[0].command is None:
+        argv = ["check", *argv]
+    return parser.parse_args(argv)
+
+
 def build_parser() -> argparse.ArgumentParser:
     """Returns the parser. Each command's name is a module of `cli.commands`."""
     parser = argparse.ArgumentParser(
@@ -19,7 +27,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"scip-fresh {__version__}")
     _add_folder(parser, "before")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)
@@ -29,7 +37,10 @@ def build_parser() -> argparse.ArgumentParser:
     def flag(to: argparse._ActionsContainer, name: str, summary: str) -> None:
         to.add_argument(name, action="store_true", help=summary)
 
-    check = command("check", "print the verdicts, why, and the next step")
+    check = command("check", "print the verdicts, why, and the next step (the default)")
+    _completes_paths(
+        check.add_argument("paths", nargs="*", metavar="PATH", help="exit by these files alone")
+    )
     reindex = command("reindex", "rebuild the indexes that are not fresh, then report")
     _completes_paths(
         reindex.add_argument("names", nargs="*", metavar="NAME", help="an index, or a project")
@@ -71,8 +82,11 @@ def build_parser() -> argparse.ArgumentParser:
         "trust", "show this workspace's commands and approve them for editors and hooks"
     )
     flag(trust, "--revoke", "withdraw the approval")
-    forget = command("forget", "drop an index's stamp and kept copies")
+    forget = command("forget", "drop an index's stamp and kept builds")
     forget.add_argument("name", nargs="?", metavar="NAME", help="the index, if there are several")
+    clean = command("clean", "list and remove what scip-fresh has stored")
+    flag(clean, "--dry-run", "only list it")
+    flag(clean, "--replaced", "also remove the files of yours that a re-index replaced and kept")
     flag(command("server", "run the language server"), "--stdio", "use stdio, as it always does")
     completion = command("completion", "print a shell's completion script")
     completion.add_argument("shell", choices=("bash", "zsh", "fish"))

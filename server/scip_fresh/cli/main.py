@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from scip_fresh.cli.arguments import build_parser
+from scip_fresh.cli.arguments import parse
 from scip_fresh.cli.steps import describe_steps
 from scip_fresh.host import hooks, memory
 from scip_fresh.host.files import OUTPUT_ENCODING
@@ -33,7 +33,7 @@ def main() -> NoReturn:
 
 
 def _run(argv: list[str]) -> int:
-    arguments = build_parser().parse_args(argv)
+    arguments = parse(argv)
     arguments.folder = os.path.join(".", *arguments.before, *arguments.after)
     try:
         code: int = import_module(f"scip_fresh.cli.commands.{arguments.command}").run(arguments)

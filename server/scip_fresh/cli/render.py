@@ -7,9 +7,17 @@ from typing import get_args
 
 from scip_fresh.cli.steps import describe_steps
 from scip_fresh.model.coverage import Gap
-from scip_fresh.model.report import IndexDetails, LastFailure, Report, State
+from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.report import (
+    FileState,
+    IndexDetails,
+    LastFailure,
+    Report,
+    ReportOnFiles,
+    State,
+)
 from scip_fresh.model.steps import Step
-from scip_fresh.model.text import count, markdown_text, sanitise
+from scip_fresh.model.text import markdown_text, sanitise
 
 _SHOWN_CHANGES = 20
 _SHOWN_GAP_PATHS = 3
@@ -17,6 +25,13 @@ _ADVICE = {
     "index_health.projects_not_indexed": "`scip-fresh reindex FOLDER` adds an index.",
     "index_health.project_gone": "If it is gone for good, run `scip-fresh forget PATH`.",
     "index_health.automatic_not_approved": "To approve it, run `scip-fresh trust`.",
+}
+_FILE_STATES: dict[FileState, str] = {
+    "current": "it is indexed as it is now, and no jump from it is known to land wrong",
+    "changed": "it was edited, added or deleted after the index was built",
+    "misleading": "it is unchanged, but a jump from it lands wrong",
+    "not_indexed": "no index has a document for it",
+    "unknown": "its index cannot vouch for it",
 }
 _COLOURS: dict[State, int] = {
     "fresh": 32,
@@ -41,21 +56,28 @@ def _text(report: Report) -> str:
         state = _word(details)
         if colour and details.counts:
             state = f"\x1b[1;{_COLOURS[details.state]}m{state}\x1b[0m"
-        lines.append(f"{sanitise(_title(name, details))}: {state} - {details.summary}")
+        lines.append(f"{sanitise(_title(name, details))}: {state} - {_summary(details)}")
         changes = _changes(details)
         for change, what, role in changes[:_SHOWN_CHANGES]:
             lines.append(f"  {change:<8}  {sanitise(what)}" + f" ({role})" * (role != "source"))
         if len(changes) > _SHOWN_CHANGES:
             lines.append(f"  and {len(changes) - _SHOWN_CHANGES:,} more (--json lists them all)")
         lines += [f"  {sentence}" for sentence in _remarks(details)]
+    lines += [f"{sanitise(path)}: {state} - {why}" for path, state, why in _files(report)]
     return "\n".join([*lines, *_notes(report), *_next_steps(report)])
 
 
 def _markdown(report: Report) -> str:
     lines = ["| Index | State | Why |", "|---|---|---|"]
     for name, details in report.details.items():
-        title, summary = markdown_text(_title(name, details)), markdown_text(details.summary, 1000)
+        title, summary = (
+            markdown_text(_title(name, details)),
+            markdown_text(_summary(details), 1000),
+        )
         lines.append(f"| {title} | **{_word(details)}** | {summary} |")
+    if files := _files(report):
+        lines += ["", "| File | State | Why |", "|---|---|---|"]
+        lines += [f"| {markdown_text(path)} | **{state}** | {why} |" for path, state, why in files]
     for name, details in report.details.items():
         if changes := _changes(details):
             lines += ["", f"Changed since {markdown_text(name)} was built:", ""]
@@ -71,8 +93,17 @@ def _markdown(report: Report) -> str:
     return "\n".join(lines)
 
 
+def _files(report: Report) -> list[tuple[str, str, str]]:
+    files = report.files if isinstance(report, ReportOnFiles) else {}
+    return [(path, s.state.replace("_", " "), _FILE_STATES[s.state]) for path, s in files.items()]
+
+
 def _word(details: IndexDetails) -> str:
     return "incomplete" if details.incomplete else details.state
+
+
+def _summary(details: IndexDetails) -> str:
+    return details.summary.removeprefix(f"{_word(details)}: ")
 
 
 def _changes(details: IndexDetails) -> list[tuple[str, str, str]]:
@@ -85,9 +116,10 @@ def _remarks(details: IndexDetails) -> list[str]:
     remarks = []
     if not details.counts:
         remarks.append("This is not scip-fresh's own file, so it does not affect the result.")
-    if (coverage := details.coverage) and (coverage.gaps or coverage.indexed < coverage.sources):
-        remarks.append(f"Indexed {coverage.indexed:,} of {count(coverage.sources, 'source')}.")
-        remarks += map(_gap, coverage.gaps)
+    if details.coverage:
+        remarks += filter(None, (_gap(gap, details.summary) for gap in details.coverage.gaps))
+    if details.incomplete:
+        remarks.append(f"Mend the cause, or list these files under exclude in {CONFIG_FILE}.")
     if details.running:
         remarks.append("A re-index is running.")
     if details.last_failure:
@@ -95,10 +127,14 @@ def _remarks(details: IndexDetails) -> list[str]:
     return remarks
 
 
-def _gap(gap: Gap) -> str:
+def _gap(gap: Gap, summary: str) -> str:
+    """Returns what the index's summary has not said about a gap."""
     named = [sanitise(path, 200) for path in gap.paths[:_SHOWN_GAP_PATHS]]
     more = f" and {gap.count - len(named):,} more" if gap.count > len(named) else ""
-    return sanitise(gap.summary, 1000) + (f" ({', '.join(named)}{more})" if named else "")
+    missing = ", ".join(named) + more if named and gap.cause != "dependencies_missing" else ""
+    if (cause := sanitise(gap.summary, 1000)) in summary:
+        return missing and f"Not indexed: {missing}"
+    return f"Not indexed: {missing} ({cause})" if missing else cause
 
 
 def _failure(failure: LastFailure) -> str:

@@ -60,7 +60,12 @@ def remember(workspace: str, folder: str, key: str, value: Any) -> None:
             os.unlink(memo)
 
 
+def memo_folder() -> str:
+    """Returns the folder that holds every memo."""
+    return user_cache_dir("scip-fresh", appauthor=False)
+
+
 def _path(folder: str, key: str) -> str:
     # Signatures and marshal's format both depend on the interpreter.
     name = f"{key}.{sys.implementation.cache_tag}.2"
-    return os.path.join(user_cache_dir("scip-fresh", appauthor=False), folder, name)
+    return os.path.join(memo_folder(), folder, name)

@@ -22,6 +22,7 @@ ChangeKind = Literal["modified", "added", "deleted"]
 Role = Literal["source", "config", "indexer", "dependency"]
 Built = Literal["full", "updated", "adopted"]
 IndexKind = Literal["scip", "artifact", "check"]
+FileState = Literal["current", "changed", "misleading", "not_indexed", "unknown"]
 
 
 class Change(Frozen):
@@ -126,3 +127,20 @@ class Report(Frozen):
         if any(error_of(verdict) is not None for verdict in verdicts):
             return 3
         return int(any(isinstance(verdict, Stale) for verdict in verdicts))
+
+
+class FileStatus(Frozen):
+    """How far navigation from one file can be trusted, and which index says so."""
+
+    index: str | None
+    state: FileState
+
+    def exit_code(self) -> int:
+        """Returns 0 if it can be trusted, 1 if it cannot, and 3 if that is not known."""
+        return {"current": 0, "unknown": 3}.get(self.state, 1)
+
+
+class ReportOnFiles(Report):
+    """The report with an answer for each path that was asked about, as it was spelled."""
+
+    files: dict[str, FileStatus]
