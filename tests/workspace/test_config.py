@@ -29,6 +29,7 @@ from tests.support.repos import TESTS, Repo
         ('[[index]]\nname = "semgrep"', ["name", "taken"]),
         ("[[index", ["not valid TOML"]),
         ("# é".encode("latin-1"), ["UTF-8"]),
+        pytest.param("[[index]]\n" * 1001, ['"index" has over 1,000'], id="many"),
         pytest.param("#" * (2 << 20), ["larger than 1 MiB"], id="huge"),
     ],
 )

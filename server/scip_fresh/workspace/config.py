@@ -16,7 +16,7 @@ from scip_fresh.inputs.target import DEFAULT_TIMEOUT, Target
 from scip_fresh.model.errors import UsageError
 from scip_fresh.model.names import CONFIG_FILE, DEFAULT_INDEX
 from scip_fresh.model.text import sanitise
-from scip_fresh.workspace.config_keys import INDEX_KEYS, TOP_KEYS, Key
+from scip_fresh.workspace.config_keys import INDEX_KEYS, LONGEST_LIST, TOP_KEYS, Key
 from scip_fresh.workspace.config_lines import line_of_key, line_of_syntax_error
 from scip_fresh.workspace.guard import guard, inside
 
@@ -118,6 +118,9 @@ def _validate(table: dict[str, Any], keys: Mapping[str, Key]) -> None:
     for key, value in table.items():
         if key not in keys:
             raise _KeyError(key, unknown("key", key, keys))
+        if isinstance(value, list) and len(value) > LONGEST_LIST and key != "command":
+            problem = f'"{key}" has over {LONGEST_LIST:,} entries. Cover more with each of them.'
+            raise _KeyError(key, problem)
         if not keys[key].kind.accepts(value):
             raise _KeyError(key, f'"{key}" must be {keys[key].expected}.')
 

@@ -8,6 +8,8 @@ from scip_fresh.model.names import CONFIG_FILE
 
 Schema = dict[str, object]
 
+LONGEST_LIST = 1000
+
 
 class Kind(NamedTuple):
     """A kind of value: how the parser tests it, and how a JSON Schema says the same."""
@@ -63,7 +65,7 @@ def _is_tables(value: object) -> bool:
 
 
 _TEXT = Kind(_is_text, {"type": "string", "minLength": 1})
-_TEXTS = Kind(_is_texts, {"type": "array", "items": _TEXT.schema})
+_TEXTS = Kind(_is_texts, {"type": "array", "items": _TEXT.schema, "maxItems": LONGEST_LIST})
 _SOME_TEXTS = Kind(lambda value: _is_texts(value) and value != [], _TEXTS.schema | {"minItems": 1})
 _COMMAND = Kind(_is_command, {"type": "array", "items": {"type": "string"}, "minItems": 1})
 _SECONDS = Kind(_is_seconds, {"type": "number", "exclusiveMinimum": 0})
@@ -121,7 +123,10 @@ TOP_KEYS = {
         "The checks to report even when their slice is absent.",
     ),
     "index": Key(
-        Kind(_is_tables, {"type": "array", "items": _table_schema(INDEX_KEYS)}),
+        Kind(
+            _is_tables,
+            {"type": "array", "items": _table_schema(INDEX_KEYS), "maxItems": LONGEST_LIST},
+        ),
         "a list of tables: start each with [[index]], in double brackets",
         "One index or artifact.",
     ),
