@@ -27,7 +27,8 @@ def typescript() -> str:
         [
             (protocol.Status, "serialization"),
             (protocol.Settings, "serialization"),
-            (protocol.CommandArgument, "validation"),
+            (protocol.Notice, "serialization"),
+            (protocol.NotIndexed, "serialization"),
         ]
     )
     names = [

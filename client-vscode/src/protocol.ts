@@ -1,10 +1,16 @@
 // Generated from scip_fresh.lsp.protocol by `npm run protocol`. Do not edit.
 
+export const SECTION = "scipFresh";
 export const STATUS = "scipFresh/status";
 export const CHECK = "scipFresh/check";
+export const NOTICE = "scipFresh/notice";
+export const NOT_INDEXED = "scipFresh/notIndexed";
 export const REINDEX = "scipFresh.reindex";
 export const STAMP = "scipFresh.stamp";
+export const FORGET = "scipFresh.forget";
 export const TRUST = "scipFresh.trust";
+export const REVOKE = "scipFresh.revoke";
+export const CANCEL = "scipFresh.cancel";
 
 export interface Change {
   readonly path: string;
@@ -15,7 +21,12 @@ export interface Change {
 export interface CommandArgument {
   readonly workspace?: string | null;
   readonly name?: string | null;
+  readonly language?: string | null;
   readonly force?: boolean;
+  readonly commit?: string | null;
+  readonly wait?: boolean;
+  readonly save?: ReadonlyArray<string> | null;
+  readonly accept?: string | null;
 }
 
 export interface CommitsBehind {
@@ -104,6 +115,18 @@ export interface LastFailure {
   readonly log: string | null;
 }
 
+export interface NotIndexed {
+  readonly uris: ReadonlyArray<string>;
+}
+
+export interface Notice {
+  readonly severity: "error" | "warning" | "information";
+  readonly message: string;
+  readonly steps: ReadonlyArray<"reindex" | "stamp" | "stamp_commit" | "stamp_anyway" | "forget" | "trust" | "edit_config" | "run_tool" | "open_log" | "open_note" | "save" | "skip_saving">;
+  readonly argument: CommandArgument;
+  readonly file: string | null;
+}
+
 export interface Report {
   readonly index_health: Readonly<Record<string, IndexHealth>>;
   readonly details: Readonly<Record<string, IndexDetails>>;
@@ -113,7 +136,7 @@ export interface Report {
 
 export interface Settings {
   readonly diagnostics: DiagnosticSettings;
-  readonly autoReindex: "off" | "onHeadChange" | "onIdle";
+  readonly autoReindex: "off" | "onSave" | "onHeadChange" | "onIdle";
   readonly autoReindexDelay: number;
   readonly trusted: boolean;
 }
@@ -129,6 +152,17 @@ export interface Status {
   readonly revision: number;
   readonly busy: boolean;
   readonly report: Report;
+  readonly titles: Readonly<Record<string, string>>;
+  readonly unbuilt: ReadonlyArray<Unbuilt>;
+}
+
+export interface Unbuilt {
+  readonly root: string;
+  readonly language: string;
+  readonly last_failure: LastFailure | null;
+  readonly running: boolean;
+  readonly title: string;
+  readonly name: string;
 }
 
 export interface UnindexedProject {

@@ -124,6 +124,7 @@ async def test_a_failure_and_a_hand_off_are_shown(rig, stand_in, tmp_path):
         assert "out of cheese" in message.message and message.type == types.MessageType.Error
         await client.execute("scipFresh.reindex", {"workspace": other.path.as_uri()})
         [note] = await client.until(lambda: client.opened)
+        assert client.messages[1].message.startswith("other could not be indexed. No indexer fits")
         assert note.startswith((other / ".scip-fresh/handoff").as_uri())
 
 

@@ -30,7 +30,7 @@ async def test_edit_commit_quick_fix_fresh(repo):
         assert mark.severity == Severity.Warning
         [action] = await client.actions(uri, mark)
         assert (action.title, action.kind) == ("Re-index now", "quickfix")
-        await client.execute(action.command.command, *action.command.arguments)
+        await client.execute(action.command.command, action.command.arguments[0] | {"wait": True})
         assert (client.diagnostics[uri], client.messages, client.prompts) == ([], [], [])
         await client.shows("fresh")
         assert any(status["busy"] for status in client.statuses)
@@ -88,7 +88,10 @@ async def test_unsaved_buffers_count_as_targets_and_as_sources(shop):
         assert hint.related_information[0].location.uri == cart
         [action] = await client.actions(main, hint)
         assert action.title == "Re-index now (save first)"
-        await client.execute(action.command.command, *action.command.arguments)
+        assert action.command.arguments[0]["save"] == [cart]
+        assert hint.message.startswith("the index ")
+        await client.apply(action)
+        await client.until(lambda: client.messages)
         assert "Save shop/cart.py first" in client.messages[0].message
         assert client.status()["report"]["details"]["scip"]["state"] == "fresh"
         client.type(main, "\n" + (shop / "shop/main.py").read_text())
@@ -105,3 +108,33 @@ async def test_hints_are_capped(tmp_path):
     async with serving(repo.path) as client:
         uri = await client.open(repo / "src/many.ts")
         assert len(await client.marks(uri, "moved_definition")) == 100
+
+
+async def test_a_source_with_no_document_says_so_once_and_quietly(rig):
+    for name in ("skip_me.py", "node_modules/dep/a.js", "notes.txt"):
+        rig.write(name, "text\n")
+    rig.write("skip_empty.py", "")
+    rig.run("reindex")
+    async with serving(rig.path) as client:
+        for name in ("a.py", "node_modules/dep/a.js", "notes.txt", "skip_empty.py"):
+            assert client.diagnostics[await client.open(rig / name)] == []
+        uri = await client.open(rig / "skip_me.py")
+        [mark] = client.diagnostics[uri]
+        assert (mark.code, mark.severity) == ("not_indexed", Severity.Hint)
+        assert list(await client.actions(uri, mark)) == []
+
+
+async def test_a_typo_in_the_configuration_is_marked_on_its_line(rig, stand_in):
+    config = rig / "scip-fresh.toml"
+    good = config.read_text()
+    async with serving(rig.path) as client:
+        rig.write(config, good + "tiemout = 5\n")
+        [mark] = await client.until(lambda: client.diagnostics.get(config.as_uri()))
+        assert (mark.range.start.line, mark.severity) == (3, Severity.Error)
+        assert 'Did you mean "timeout"?' in mark.message
+        rig.write(config, good)
+        await client.marks(config.as_uri())
+        uri = await client.open(config)
+        client.type(uri, "\nrequires = []\n" + good)
+        [mark] = await client.marks(uri, "config_invalid")
+        assert mark.range.start.line == 1

@@ -20,7 +20,12 @@ class Client:
     def __init__(self):
         self.lsp = pytest_lsp.LanguageClient()
         self.statuses, self.messages, self.prompts, self.progress, self.opened = [], [], [], [], []
+        self.notices, self.not_indexed = [], []
         self.diagnostics = {}
+        self.published = []
+        """Every publication of diagnostics, as a URI and their codes."""
+        self.settings = None
+        """The answer to `workspace/configuration`."""
         self.answer = None
         """What a prompt gets: True, False, a function that says which, or None for no method."""
         self._changed = asyncio.Event()
@@ -39,10 +44,10 @@ class Client:
         self._collect(types.PROGRESS, self.progress.append)
         self._collect(types.WINDOW_SHOW_MESSAGE_REQUEST, self._prompt)
         self._collect(types.WINDOW_SHOW_DOCUMENT, self._show_document)
-        self._collect(
-            types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS,
-            lambda params: self.diagnostics.update({params.uri: list(params.diagnostics)}),
-        )
+        self._collect(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, self._publish)
+        self._collect(types.WORKSPACE_CONFIGURATION, lambda params: [self.settings])
+        self._collect("scipFresh/notice", self.notices.append)
+        self._collect("scipFresh/notIndexed", self.not_indexed.append)
 
     async def until(self, condition, timeout=PATIENCE):
         try:
@@ -78,6 +83,9 @@ class Client:
     async def execute(self, command="scipFresh.reindex", *arguments):
         params = types.ExecuteCommandParams(command, list(arguments))
         return await self.lsp.workspace_execute_command_async(params)
+
+    async def apply(self, action):
+        return await self.execute(action.command.command, *action.command.arguments)
 
     def start(self, request_id):
         """Starts a re-index that can be cancelled by its id."""
@@ -131,6 +139,10 @@ class Client:
             self._changed.set()
             return action(params)
 
+    def _publish(self, params):
+        self.diagnostics[params.uri] = list(params.diagnostics)
+        self.published.append((params.uri, [each.code for each in params.diagnostics]))
+
     def _prompt(self, params):
         self.prompts.append(params.message)
         if self.answer is None:
@@ -144,12 +156,24 @@ class Client:
 
 
 @asynccontextmanager
-async def serving(*folders, settings=None, encoding="utf-16", wrapper=(), env=None):
-    """Yields a client whose server has set up its watches."""
+async def serving(*folders, settings=None, encoding="utf-16", wrapper=(), env=None, buttons=False):
+    """Yields a client whose server has set up its watches. `buttons` asks for notices."""
     client = Client()
     await client.lsp.start_io(*wrapper, *SCIP_FRESH, "server", env=os.environ | (env or {}))
     capabilities = types.ClientCapabilities(
         general=types.GeneralClientCapabilities(position_encodings=[encoding]),
+        workspace=types.WorkspaceClientCapabilities(configuration=True),
+        text_document=types.TextDocumentClientCapabilities(
+            publish_diagnostics=types.PublishDiagnosticsClientCapabilities(
+                related_information=True
+            ),
+            code_action=types.CodeActionClientCapabilities(
+                code_action_literal_support=types.ClientCodeActionLiteralOptions(
+                    types.ClientCodeActionKindOptions([types.CodeActionKind.QuickFix])
+                )
+            ),
+        ),
+        experimental={"scipFresh": {"notices": buttons}},
         window=types.WindowClientCapabilities(
             work_done_progress=True, show_document=types.ShowDocumentClientCapabilities(True)
         ),

@@ -2,23 +2,20 @@
 
 import asyncio
 import logging
-import os
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
 from lsprotocol import types
 
-from scip_fresh.files.reading import read_file
-from scip_fresh.host.uris import path_of, uri_of
-from scip_fresh.lsp.diagnostics import MOST_HINTS, Marker, OpenFile
-from scip_fresh.lsp.folders import Folders, OpenWorkspace
-from scip_fresh.lsp.protocol import DiagnosticSettings
-from scip_fresh.model.text import split_lines
-from scip_fresh.workspace.navigation import Buffer, Navigator, workspace_path
-from scip_fresh.workspace.snapshot import Snapshot
+from scip_fresh.lsp.connection import Connection
+from scip_fresh.lsp.diagnoser import Diagnoser, Findings, Scene, Text
+from scip_fresh.lsp.diagnostics import Mark, Style
+from scip_fresh.lsp.folders import Folders
+from scip_fresh.lsp.open_workspace import OpenWorkspace
+from scip_fresh.lsp.protocol import NOT_INDEXED, DiagnosticSettings, NotIndexed
+
+_Results = dict[str, tuple[OpenWorkspace, Findings]]
 
 _log = logging.getLogger(__name__)
 
@@ -26,38 +23,35 @@ _log = logging.getLogger(__name__)
 class Published(NamedTuple):
     """What the editor shows on a file."""
 
-    diagnostics: list[types.Diagnostic]
+    marks: list[Mark]
     opened: OpenWorkspace | None
-
-
-class _Text(NamedTuple):
-    text: str
-    serial: int
-    edited: bool
 
 
 class Documents:
     """The open files. Diagnostics are worked out off the event loop, for the newest text only."""
 
-    def __init__(
-        self, folders: Folders, publish: Callable[[types.PublishDiagnosticsParams], None]
-    ) -> None:
-        self.settings = DiagnosticSettings()
-        self.encoding = "utf-16"
+    def __init__(self, connection: Connection, folders: Folders) -> None:
         self.published: dict[str, Published] = {}
-        self.unsaved: dict[OpenWorkspace, list[str]] = {}
+        self._connection = connection
         self._folders = folders
-        self._publish = publish
-        self._texts: dict[str, _Text] = {}
+        self._settings = DiagnosticSettings()
+        self._texts: dict[str, Text] = {}
         self._serials = count()
-        self._navigators: dict[OpenWorkspace, Navigator] = {}
+        self._results: _Results = {}
+        self._not_indexed = NotIndexed(uris=())
+        self._diagnosers: dict[OpenWorkspace, Diagnoser] = {}
         self._worker = ThreadPoolExecutor(1)
         self._task: asyncio.Task[None] | None = None
-        self._outdated = False
+        self._is_outdated = False
+
+    def configure(self, settings: DiagnosticSettings) -> None:
+        """Takes new settings."""
+        self._settings = settings
+        self.refresh()
 
     def put(self, uri: str, text: str, *, edited: bool) -> None:
         """Takes the text of a file that was opened or changed."""
-        self._texts[uri] = _Text(text, next(self._serials), edited)
+        self._texts[uri] = Text(text, next(self._serials), edited)
         self.refresh()
 
     def saved(self, uri: str) -> None:
@@ -68,13 +62,17 @@ class Documents:
     def close(self, uri: str) -> None:
         """Forgets a file and clears its diagnostics."""
         self._texts.pop(uri, None)
-        if self.published.pop(uri, None):
-            self._publish(types.PublishDiagnosticsParams(uri, []))
+        self._withdraw(uri)
         self.refresh()
 
+    def unsaved_inputs(self, opened: OpenWorkspace) -> list[str]:
+        """Returns the files with unsaved edits that a re-index of the workspace would read."""
+        own = (findings for owner, findings in self._results.values() if owner is opened)
+        return sorted({findings.path for findings in own if findings.is_unsaved_input})
+
     def refresh(self) -> None:
-        """Has every open file's diagnostics worked out again."""
-        self._outdated = True
+        """Has the diagnostics brought up to date."""
+        self._is_outdated = True
         if not self._task or self._task.done():
             self._task = asyncio.create_task(self._catch_up())
 
@@ -84,81 +82,54 @@ class Documents:
             await asyncio.shield(self._task)
 
     async def _catch_up(self) -> None:
-        while self._outdated:
-            self._outdated = False
-            texts, opened = dict(self._texts), self._folders.all()
-            snapshots = {f: f.latest.snapshot for f in opened if f.latest}
+        while self._is_outdated:
+            self._is_outdated = False
+            texts, workspaces = dict(self._texts), self._folders.workspaces()
+            encoding = self._connection.workspace.position_encoding or "utf-16"
+            style = Style(self._settings, encoding, self._connection.abilities.related_information)
+            scenes = {
+                each: Scene(
+                    each.latest.snapshot, each.spelled_path(), style, each.keeping_up.is_active
+                )
+                for each in workspaces
+                if each.latest
+            }
             try:
-                work = self._worker.submit(self._diagnose, texts, snapshots)
-                results = await asyncio.wrap_future(work)
+                work = self._worker.submit(self._diagnose, texts, scenes)
+                self._results = await asyncio.wrap_future(work)
             except Exception:
                 _log.exception("Diagnostics could not be worked out.")
-                continue
-            for uri, text in texts.items():
-                result = results.get(uri, Published([], None))
-                waiting = uri not in results and len(snapshots) < len(opened)
-                # Positions in a text that has changed since would be wrong.
-                if (
-                    self._texts.get(uri) is text
-                    and not waiting
-                    and self.published.get(uri) != result
-                ):
-                    self.published[uri] = result
-                    self._publish(types.PublishDiagnosticsParams(uri, result.diagnostics))
+            else:
+                self._publish(texts, is_complete=len(scenes) == len(workspaces))
 
-    def _diagnose(
-        self, texts: dict[str, _Text], snapshots: dict[OpenWorkspace, Snapshot]
-    ) -> dict[str, Published]:
-        self._navigators = {f: self._navigators.get(f) or Navigator() for f in snapshots}
-        results: dict[str, Published] = {}
-        unsaved = {}
-        # A file in a workspace that lies inside another belongs to the inner one.
-        for opened, snapshot in sorted(snapshots.items(), key=lambda item: -len(item[1].workspace)):
-            files, buffers = {}, {}
-            for uri, text in texts.items():
-                absolute = path_of(uri)
-                if absolute and (path := workspace_path(snapshot, absolute)) is not None:
-                    files[uri] = OpenFile(path, text.text, _is_unsaved(absolute, text))
-                    if files[uri].unsaved:
-                        buffers[path] = Buffer(f"buffer {text.serial}", _bytes_of(text.text))
-            unsaved[opened] = sorted(buffers)
-            for uri in files.keys() - results.keys():
-                diagnostics = self._mark(opened, snapshot, files[uri], buffers)
-                results[uri] = Published(diagnostics, opened)
-            if self._wants_hints():
-                self._navigators[opened].prepare(snapshot, [f.path for f in files.values()])
-        self.unsaved = unsaved
+    def _diagnose(self, texts: dict[str, Text], scenes: dict[OpenWorkspace, Scene]) -> _Results:
+        self._diagnosers = {each: self._diagnosers.get(each) or Diagnoser() for each in scenes}
+        results: _Results = {}
+        # A file in a workspace that lies inside another belongs to the inner one, which comes last.
+        for opened in sorted(scenes, key=lambda each: len(scenes[each].snapshot.workspace)):
+            found = self._diagnosers[opened].diagnose(scenes[opened], texts)
+            results |= {uri: (opened, findings) for uri, findings in found.items()}
         return results
 
-    def _mark(
-        self, opened: OpenWorkspace, snapshot: Snapshot, file: OpenFile, buffers: dict[str, Buffer]
-    ) -> list[types.Diagnostic]:
-        marker = Marker(file, self.settings, self.encoding)
-        diagnostics = list(marker.staleness(snapshot))
-        if self._wants_hints():
-            workspace = opened.spelled_workspace(snapshot.workspace)
-            navigator, content = self._navigators[opened], _bytes_of(file.text)
-            for jump in navigator.wrong_jumps(snapshot, file.path, content, buffers, MOST_HINTS):
-                unsaved = jump.reference.target in buffers
-                diagnostics.append(
-                    marker.hint(
-                        jump, lambda path: uri_of(os.path.join(workspace, path)), unsaved=unsaved
-                    )
-                )
-        return diagnostics
+    def _publish(self, texts: dict[str, Text], *, is_complete: bool) -> None:
+        wanted = {uri: Published([], None) for uri in texts if is_complete}
+        wanted |= {uri: Published(f.marks, opened) for uri, (opened, f) in self._results.items()}
+        for uri in self.published.keys() - wanted.keys() - self._texts.keys():
+            self._withdraw(uri)
+        for uri, result in wanted.items():
+            # Positions in a text that has changed since would be wrong.
+            if self._texts.get(uri) is texts.get(uri) and self.published.get(uri) != result:
+                self.published[uri] = result
+                self._send(uri, [mark.diagnostic for mark in result.marks])
+        uris = sorted(uri for uri, (_, findings) in self._results.items() if findings.not_indexed)
+        if self._connection.abilities.notices and tuple(uris) != self._not_indexed.uris:
+            self._not_indexed = NotIndexed(uris=tuple(uris))
+            self._connection.protocol.notify(NOT_INDEXED, self._not_indexed.model_dump(mode="json"))
 
-    def _wants_hints(self) -> bool:
-        return self.settings.moved_definitions and self.settings.severity != "off"
+    def _withdraw(self, uri: str) -> None:
+        if self.published.pop(uri, None):
+            self._send(uri, [])
 
-
-def _bytes_of(text: str) -> bytes:
-    return text.encode(errors="replace")
-
-
-def _is_unsaved(absolute: str, text: _Text) -> bool:
-    """An editor changes line ends and the byte-order mark, and may add a last newline."""
-    with suppress(OSError, UnicodeDecodeError):
-        versions = read_file(absolute).decode("utf-8-sig"), text.text.removeprefix("\ufeff")
-        on_disk, in_editor = (version.rstrip("\r\n") for version in versions)
-        return on_disk != in_editor and split_lines(on_disk) != split_lines(in_editor)
-    return text.edited
+    def _send(self, uri: str, diagnostics: list[types.Diagnostic]) -> None:
+        params = types.PublishDiagnosticsParams(uri, diagnostics)
+        self._connection.text_document_publish_diagnostics(params)

@@ -1,4 +1,4 @@
-"""Wires the protocol's messages to the editor's connection, and runs the process."""
+"""Wires the protocol's messages to the editor's session, and runs the process."""
 
 import os
 import sys
@@ -7,16 +7,14 @@ import time
 from typing import Any, NoReturn
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
-from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
 
-from scip_fresh import __version__
 from scip_fresh.host.memory import settle_in
 from scip_fresh.host.processes import is_running
 from scip_fresh.host.uris import uri_of
 from scip_fresh.lsp import protocol
-from scip_fresh.lsp.editor import Command, Editor
+from scip_fresh.lsp.connection import Connection
+from scip_fresh.lsp.dispatch import Command
+from scip_fresh.lsp.editor import Editor
 from scip_fresh.monitor.log import start_logging
 
 _PARENT_PERIOD = 2.0
@@ -32,61 +30,49 @@ def serve(default_folder: str | None) -> int:
     return 0
 
 
-class _QuietServer(LanguageServer):
-    def report_server_error(self, error: Exception, source: Any) -> None:
-        """pygls has logged it. Its default would also show a pop-up."""
-
-
-class _CancellingProtocol(LanguageServerProtocol):
-    """pygls runs a command apart from its request, where `$/cancelRequest` does not reach it."""
-
-    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
-    async def lsp_workspace__execute_command(  # type: ignore[override]
-        self, params: types.ExecuteCommandParams
-    ) -> None:
-        if params.command not in self.fm.commands:
-            raise JsonRpcInvalidParams(f"There is no command {params.command!r}.")
-        await self.fm.commands[params.command](*params.arguments or ())
-
-
-def create_server(default_folder: str | None = None) -> LanguageServer:
-    """Returns a server. `default_folder` is followed if the client names no folder."""
-    # Whole texts are sent, since pygls counts lines differently from the protocol.
-    full = types.TextDocumentSyncKind.Full
-    server = _QuietServer("scip-fresh", __version__, full, protocol_cls=_CancellingProtocol)
+def create_server(default_folder: str | None = None) -> Connection:
+    """Returns a server. `default_folder` is opened if the client names no folder."""
+    server = Connection()
     editor = Editor(server)
     _handle_lifecycle(server, editor, default_folder)
+    _handle_commands(server, editor)
     _handle_documents(server, editor)
+    return server
 
+
+def _handle_commands(server: Connection, editor: Editor) -> None:
     @server.feature(protocol.CHECK)
     async def check(params: Any) -> dict[str, object]:
         return await editor.check(getattr(params, "workspace", None))
 
-    def register(name: str, command: Command) -> None:
+    def register(name: str, command: Command, *, needs_trust: bool = True) -> None:
         @server.command(name)
         async def execute(*arguments: Any) -> None:
-            await editor.execute(command, arguments[0] if arguments else None)
+            allowed = editor.settings.current.trusted or not needs_trust
+            await editor.dispatcher.execute(command, next(iter(arguments), None), allowed=allowed)
 
     register(protocol.REINDEX, editor.commands.reindex)
     register(protocol.STAMP, editor.commands.stamp)
+    register(protocol.FORGET, editor.commands.forget)
     register(protocol.TRUST, editor.commands.trust)
+    register(protocol.REVOKE, editor.withdraw_approval, needs_trust=False)
+
+    @server.command(protocol.CANCEL)
+    async def cancel(*arguments: Any) -> None:
+        editor.dispatcher.cancel_all()
 
     @server.feature(types.WINDOW_WORK_DONE_PROGRESS_CANCEL)
-    def cancel(params: types.WorkDoneProgressCancelParams) -> None:
-        if cancellation := editor.messages.cancellations.get(str(params.token)):
-            cancellation.set()
-
-    return server
+    def cancel_progress(params: types.WorkDoneProgressCancelParams) -> None:
+        if params.token in editor.progress.tokens:
+            editor.dispatcher.cancel_all()
 
 
-def _handle_lifecycle(server: LanguageServer, editor: Editor, default_folder: str | None) -> None:
+def _handle_lifecycle(server: Connection, editor: Editor, default_folder: str | None) -> None:
     shut_down = False
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        encoding = server.workspace.position_encoding
-        editor.documents.encoding = getattr(encoding, "value", encoding) or "utf-16"
-        editor.configure(_section(params.initialization_options))
+        editor.settings.initialize(params.initialization_options)
         path = params.root_path or default_folder
         single = params.root_uri or (uri_of(os.path.abspath(path)) if path else "")
         for uri in [folder.uri for folder in params.workspace_folders or ()] or [single]:
@@ -97,13 +83,13 @@ def _handle_lifecycle(server: LanguageServer, editor: Editor, default_folder: st
             threading.Thread(target=_leave_with, args=(params.process_id,), daemon=True).start()
 
     @server.feature(types.INITIALIZED)
-    def initialized(params: types.InitializedParams) -> None:
-        editor.listen()
+    async def initialized(params: types.InitializedParams) -> None:
+        await editor.begin()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def configure(params: types.DidChangeConfigurationParams) -> None:
-        if params.settings:
-            editor.configure(_section(params.settings))
+        if not editor.settings.take(params.settings):
+            editor.dispatcher.start(editor.settings.pull())
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
@@ -124,7 +110,7 @@ def _handle_lifecycle(server: LanguageServer, editor: Editor, default_folder: st
         os._exit(0 if shut_down else 1)  # No thread may hold the exit up.
 
 
-def _handle_documents(server: LanguageServer, editor: Editor) -> None:
+def _handle_documents(server: Connection, editor: Editor) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         editor.documents.put(params.text_document.uri, params.text_document.text, edited=False)
@@ -145,16 +131,8 @@ def _handle_documents(server: LanguageServer, editor: Editor) -> None:
     quick_fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)
-    def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+    def code_action(params: types.CodeActionParams) -> list[types.CodeAction | types.Command]:
         return editor.code_actions(params)
-
-
-def _section(settings: object) -> object:
-    """Returns our settings, bare or in their section. An editor also sends other servers'."""
-    if not isinstance(settings, dict):
-        return None
-    bare = any(field.alias in settings for field in protocol.Settings.model_fields.values())
-    return settings.get("scipFresh", settings if bare else None)
 
 
 def _leave_with(editor_process: int) -> NoReturn:

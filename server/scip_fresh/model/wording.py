@@ -148,4 +148,6 @@ def describe_jump(name: str, target: str, *, gone: bool) -> str:
     symbol, file = sanitise(name, 80), sanitise(target, 200)
     if gone:
         return f"the index defines '{symbol}' in {file}, which no longer exists"
-    return f"the definition of '{symbol}' in {file} has moved or gone"
+    return (
+        f"the index is out of date here: the definition of '{symbol}' in {file} has moved or gone"
+    )

@@ -7,7 +7,6 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 from scip_fresh.scip.schema import DOCUMENT, TYPED_RANGES
-from scip_fresh.scip.tools import RUST as RUST
 from scip_fresh.scip.tools import TYPESCRIPT
 from scip_fresh.scip.wire import UnreadableIndexError
 

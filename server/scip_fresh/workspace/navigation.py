@@ -3,11 +3,13 @@
 import os
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from scip_fresh.files.paths import is_outside, join
+from scip_fresh.files.paths import is_outside, join, within
 from scip_fresh.files.reading import read_file
 from scip_fresh.host.files import relative
+from scip_fresh.inputs.target import Target
 from scip_fresh.model.wording import state_of
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.scip.saved_contents import load_contents
@@ -61,10 +63,7 @@ class Navigator:
         """Returns the misleading references in `content`, the text of the file at `path`."""
         jumps: dict[tuple[int, int], Jump] = {}
         for target, found in snapshot.indexes():
-            usable = target.kind == "scip" and state_of(found.freshness) not in (
-                "missing",
-                "broken",
-            )
+            usable = _can_navigate(target, found)
             if usable and found.is_source(path) and (found.changes or buffers):
                 references = []
                 for _ in range(2):  # The file may have been rewritten with the same bytes.
@@ -78,6 +77,39 @@ class Navigator:
                 for reference in references:
                     jumps.setdefault((reference.line, reference.start), Jump(found.name, reference))
         return [jumps[position] for position in sorted(jumps)][:limit]
+
+    def affected(
+        self,
+        snapshot: Snapshot,
+        path: str,
+        before: Buffer | None,
+        after: Buffer | None,
+        files: Collection[str],
+    ) -> set[str]:
+        """Returns those of `files` whose wrong jumps can differ after an edit to `path`.
+
+        A buffer of None stands for the file as it is on disk.
+        """
+        found: set[str] = set()
+        for target, judged in snapshot.indexes():
+            if not (_can_navigate(target, judged) and judged.is_source(path)):
+                continue
+            document_of = partial(_document_of, snapshot.workspace, target.root)
+            try:
+                index, finder = self._opened(snapshot.workspace, judged)
+                if (edited := document_of(path)) not in index.documents:
+                    continue
+                if before and after:
+                    symbols = finder.displaced(edited, *before) ^ finder.displaced(edited, *after)
+                else:
+                    symbols = finder.shared(edited)
+                for file in files if symbols else ():
+                    document = document_of(file)
+                    if document in index.documents and finder.refers_to_any(document, symbols):
+                        found.add(file)
+            except UnreadableIndexError:
+                return set(files)
+        return found
 
     def prepare(self, snapshot: Snapshot, files: Collection[str]) -> None:
         """Opens the indexes of changed files and of these, so that the first question is quick."""
@@ -111,10 +143,7 @@ class Navigator:
         limit: int | None,
     ) -> "list[Misleading]":
         index, finder = self._opened(workspace, found)
-        base = join(workspace, index_root)
-
-        def document_of(file: str) -> str:
-            return relative(join(workspace, file), base) if index_root else file
+        document_of = partial(_document_of, workspace, index_root)
 
         def read(document: str) -> bytes | None:
             file = join(index_root, document)
@@ -133,3 +162,13 @@ class Navigator:
             return []
         references = finder.misleading(document_of(path), content, changed, read, limit)
         return [found._replace(target=join(index_root, found.target)) for found in references]
+
+
+def _can_navigate(target: Target, found: Judgement) -> bool:
+    return target.kind == "scip" and state_of(found.freshness) not in ("missing", "broken")
+
+
+def _document_of(workspace: str, index_root: str, file: str) -> str:
+    if below := within(index_root, file):
+        return below
+    return relative(join(workspace, file), join(workspace, index_root)) if index_root else file

@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from functools import cached_property
 
-from scip_fresh.scip.document import RUST
 from scip_fresh.scip.jumps.mentions import Mention, Mentions
 from scip_fresh.scip.jumps.owners import WORD, declared_names, headers, owner_names
 from scip_fresh.scip.source import Source
 from scip_fresh.scip.symbols import descriptors, is_local, is_method, spells, written_name
+from scip_fresh.scip.tools import RUST
 
 # These stand in a reference without being part of its symbol: `Self`, `"./cart.js"`.
 _STAND_INS = {"Self", "js", "jsx", "mjs", "cjs"}

@@ -57,6 +57,7 @@ class ReferenceFinder:
         self._defined = Cache["array[int]"](24 * _MEBIBYTE, lambda hashes: 300 + 8 * len(hashes))
         self._targets = Cache[_Targets](100_000, lambda targets: 500 + len(targets.wanted))
         self._ever_changed: dict[str, None] = {}
+        self._displaced = Cache[set[bytes]](200_000, lambda symbols: 100 + len(symbols))
 
     def misleading(
         self,
@@ -92,6 +93,24 @@ class ReferenceFinder:
                 target = displaced[mention.symbol]
                 found.append(Misleading(line, start, start + len(name), symbol_text, name, *target))
         return sorted(found)
+
+    def displaced(self, document: str, version: str, content: bytes) -> set[bytes]:
+        """Returns the symbols whose definition in a document is out of place in this content."""
+
+        def find() -> set[bytes]:
+            now = Placement(self._indexed(document), content)
+            return {each for each in self.shared(document) if not now.definition_stayed(each)}
+
+        return self._displaced.get(document, find, version)
+
+    def shared(self, document: str) -> set[bytes]:
+        """Returns the symbols that a document defines and that others could refer to."""
+        return {symbol for symbol in self._indexed(document).definitions if not is_local(symbol)}
+
+    def refers_to_any(self, document: str, symbols: set[bytes]) -> bool:
+        """Returns whether a document takes any of these symbols from elsewhere."""
+        wanted = self._targets.get(document, lambda: _Targets(self._indexed(document))).wanted
+        return not symbols.isdisjoint(wanted.values())
 
     def _displaced_elsewhere(
         self,
