@@ -1,85 +1,88 @@
 // The extension's commands.
 
 import * as vscode from "vscode";
-import { ACTIONS, actionsFor } from "./presentation/actions";
-import { buildableIndexesOf, type Snapshot } from "./presentation/snapshot";
-import { plain } from "./presentation/text";
-import type { Row } from "./presentation/tree";
-import { REINDEX, STAMP, TRUST, type CommandArgument } from "./protocol";
+import { ACTIONS } from "./presentation/actions";
+import { OPEN_FILE, type Row } from "./presentation/tree";
+import { CANCEL, FORGET, REINDEX, REVOKE, SECTION, STAMP, TRUST } from "./protocol";
+import type { CommandArgument } from "./protocol";
 import type { Supervisor } from "./server/supervisor";
-import { SECTION } from "./settings";
-import { SAVE_THEN, saveThen } from "./ui/quickFixes";
+import * as dialogs from "./ui/dialogs";
+import { editConfiguration, openFile, saveFiles } from "./ui/files";
+import { offerOnSave } from "./ui/onSaveOffer";
 import { SHOW_ACTIONS } from "./ui/statusBar";
 
-/** A quick fix passes an argument, a menu in the view passes its row, the palette nothing. */
+/** A quick fix or a button passes an argument, a menu in the view its row, the palette nothing. */
 type Source = CommandArgument | Row | undefined;
 
 export function registerCommands(
   server: Supervisor,
   log: vscode.OutputChannel,
+  memory: vscode.Memento,
 ): vscode.Disposable[] {
   const execute = async (command: string, argument: CommandArgument) => {
     if (server.session) await server.session.execute(command, argument);
-    else await showActions(server.snapshot);
+    else await dialogs.showActions(server.snapshot);
   };
-  const handlers: Record<string, (...args: never[]) => unknown> = {
-    [REINDEX]: (source: Source) => execute(REINDEX, argumentOf(source)),
-    [TRUST]: (source: Source) => execute(TRUST, argumentOf(source)),
-    [STAMP]: async (source: Source) => {
-      const given = argumentOf(source);
-      const argument = given.name ? given : await chooseIndex(server.snapshot);
-      if (argument && (await confirmStamp(argument))) await execute(STAMP, argument);
+  const reindex = async (argument: CommandArgument) => {
+    if (!(await saveFiles(argument.save ?? []))) return;
+    const before = server.snapshot;
+    await execute(REINDEX, argument);
+    void offerOnSave(server, memory, before);
+  };
+  const stamp = async (argument: CommandArgument) => {
+    const index = await dialogs.chooseIndex(server.snapshot, argument);
+    if (index && (await dialogs.confirmStamp(index))) await execute(STAMP, index.argument);
+  };
+
+  const onIndexes: Record<string, (argument: CommandArgument) => Promise<void>> = {
+    [REINDEX]: reindex,
+    [ACTIONS.rebuild.command]: (argument) => reindex({ ...argument, force: true }),
+    [ACTIONS.build.command]: async (argument) => {
+      const project = argument.name ? { argument } : await dialogs.chooseProject(server.snapshot);
+      if (project) await reindex(project.argument);
     },
-    [ACTIONS.rebuild.command]: (source: Source) =>
-      execute(REINDEX, { ...argumentOf(source), force: true }),
-    [ACTIONS.cancel.command]: () => server.session?.cancel(),
+    [STAMP]: stamp,
+    [ACTIONS.stampCommit.command]: async (argument) => {
+      const commit = await dialogs.askForCommit();
+      if (commit) await stamp({ ...argument, commit });
+    },
+    [FORGET]: async (argument) => {
+      const index = await dialogs.chooseIndex(server.snapshot, argument);
+      if (index && (await dialogs.confirmForget(index))) await execute(FORGET, index.argument);
+    },
+    [TRUST]: (argument) => execute(TRUST, argument),
+    [REVOKE]: (argument) => execute(REVOKE, argument),
+    [CANCEL]: () => execute(CANCEL, {}),
+    [ACTIONS.editConfig.command]: async ({ workspace }) => {
+      const statuses = server.snapshot.folders.flatMap(({ status }) => status ?? []);
+      const status = statuses.find((each) => each.workspace === workspace) ?? statuses[0];
+      if (status) await editConfiguration(status.root);
+    },
+  };
+  const others: Record<string, (...args: never[]) => unknown> = {
     [ACTIONS.check.command]: () =>
       vscode.window.withProgress(
         { location: vscode.ProgressLocation.Window, title: "Checking the SCIP index" },
         () => (server.session ? server.check() : server.restart()),
       ),
+    [OPEN_FILE]: openFile,
+    [ACTIONS.openLog.command]: (uri: string) => openFile(uri, "Indexer Log"),
+    [ACTIONS.openNote.command]: (uri: string) => openFile(uri, "No Indexer Fits"),
     [ACTIONS.showLog.command]: () => log.show(true),
     [ACTIONS.restart.command]: () => server.restart(),
     [ACTIONS.settings.command]: () =>
       vscode.commands.executeCommand("workbench.action.openSettings", SECTION),
-    [SHOW_ACTIONS]: () => showActions(server.snapshot),
-    [SAVE_THEN]: saveThen,
+    [SHOW_ACTIONS]: () => dialogs.showActions(server.snapshot),
   };
-  return Object.entries(handlers).map(([command, handler]) =>
-    vscode.commands.registerCommand(command, handler),
-  );
+  const { registerCommand } = vscode.commands;
+  return [
+    ...Object.entries(onIndexes).map(([command, handler]) =>
+      registerCommand(command, (source: Source) => handler(argumentOf(source))),
+    ),
+    ...Object.entries(others).map(([command, handler]) => registerCommand(command, handler)),
+  ];
 }
 
 function argumentOf(source: Source): CommandArgument {
   return (source && "id" in source ? source.target : source) ?? {};
-}
-
-async function showActions(snapshot: Snapshot): Promise<void> {
-  const items = actionsFor(snapshot).map(({ icon, title, command }) => ({
-    label: `$(${icon}) ${title}`,
-    command,
-  }));
-  const placeHolder = "reason" in snapshot.server ? plain(snapshot.server.reason) : "SCIP index";
-  const chosen = await vscode.window.showQuickPick(items, { placeHolder });
-  if (chosen) await vscode.commands.executeCommand(chosen.command);
-}
-
-async function chooseIndex(snapshot: Snapshot): Promise<CommandArgument | undefined> {
-  const items = buildableIndexesOf(snapshot).map(({ name, title, details, status }) => ({
-    label: plain(title),
-    description: plain(details.summary),
-    argument: { workspace: status.workspace, name },
-  }));
-  if (items.length <= 1) return items[0]?.argument ?? {};
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Index to stamp" }))?.argument;
-}
-
-async function confirmStamp({ name }: CommandArgument): Promise<boolean> {
-  const index = name ? `the index "${plain(name)}"` : "the index";
-  const detail =
-    "A stamp rests on your word: the index will be called fresh until these files change. " +
-    "If you are not sure, re-index instead.";
-  const question = `Was ${index} built from the files exactly as they are now?`;
-  const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, "Stamp");
-  return answer !== undefined;
 }

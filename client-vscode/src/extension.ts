@@ -2,8 +2,9 @@
 
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { SECTION } from "./protocol";
 import { Supervisor } from "./server/supervisor";
-import { affectsPrograms, SECTION } from "./settings";
+import { affectsPrograms } from "./settings";
 import { IndexView } from "./ui/indexView";
 import { StatusBar } from "./ui/statusBar";
 
@@ -29,8 +30,9 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     ...surfaces,
-    ...registerCommands(server, log),
+    ...registerCommands(server, log, context.globalState),
     { dispose: () => clearInterval(clock) },
+    vscode.window.onDidChangeActiveTextEditor(draw),
     vscode.workspace.onDidChangeWorkspaceFolders(() => server.refresh()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.refresh()),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

@@ -1,10 +1,8 @@
 // Reads the user's settings.
 
 import * as vscode from "vscode";
-import type { Settings } from "./protocol";
+import { SECTION, type Settings } from "./protocol";
 import type { Programs } from "./server/launch";
-
-export const SECTION = "scipFresh";
 
 /** Returns what the server is told. Only VS Code says whether the workspace is trusted. */
 export function serverSettings(): Settings {

@@ -1,6 +1,6 @@
 // Everything that is drawn derives from one Snapshot.
 
-import type { IndexDetails, Status } from "../protocol";
+import type { CommandArgument, IndexDetails, Status, Unbuilt } from "../protocol";
 
 export type ServerState =
   | { readonly phase: "starting" | "restarting" | "running" }
@@ -16,46 +16,89 @@ export interface Snapshot {
   readonly server: ServerState;
   readonly folders: readonly Folder[];
   readonly trusted: boolean;
+  /** Whether the active editor shows a source file that no index has. */
+  readonly activeFileIsNotIndexed: boolean;
 }
 
 /** One index of one workspace. Its names are exact, so not yet safe to show. */
 export interface Index {
-  readonly name: string;
-  /** The name, with the folder's where there are several. */
   readonly title: string;
   readonly details: IndexDetails;
   readonly head: string | null;
   readonly status: Status;
+  /** Names it in a command. */
+  readonly argument: CommandArgument;
 }
 
-/** Returns the indexes that exist or are configured, once each even if folders share a root. */
-export function indexesOf({ folders }: Snapshot): Index[] {
-  const roots = new Map<string, { folder: string; status: Status }>();
-  for (const { name, status } of folders) {
-    if (status && !roots.has(status.root)) roots.set(status.root, { folder: name, status });
-  }
-  return [...roots.values()].flatMap(({ folder, status }) =>
+/** A project that has no index yet. */
+export interface Project extends Unbuilt {
+  readonly status: Status;
+  readonly argument: CommandArgument;
+}
+
+/** Returns the indexes that exist or are configured, once each even if folders share them. */
+export function indexesOf(snapshot: Snapshot): Index[] {
+  return gather(snapshot, (status) =>
     Object.entries(status.report.details)
       .filter(([, details]) => details.expected)
       .map(([name, details]) => ({
-        name,
-        title: roots.size > 1 ? `${folder}: ${name}` : name,
+        title: status.titles[name] ?? name,
         details,
         head: status.report.index_health[name]?.current_commit ?? null,
         status,
+        argument: { workspace: status.workspace, name },
       })),
   );
 }
 
-/** Returns the indexes that scip-fresh can build, which alone sway the status item. */
-export function buildableIndexesOf(snapshot: Snapshot): Index[] {
-  return indexesOf(snapshot).filter(({ details }) => details.kind !== "check");
+/** Returns the indexes that sway the status item: not the checks, and not someone else's. */
+export function ownIndexesOf(snapshot: Snapshot): Index[] {
+  return indexesOf(snapshot).filter(({ details }) => isOwn(details));
 }
 
+export function isOwn({ kind, counts }: IndexDetails): boolean {
+  return kind !== "check" && counts;
+}
+
+export function projectsOf(snapshot: Snapshot): Project[] {
+  return gather(snapshot, (status) =>
+    status.unbuilt.map((project) => ({
+      ...project,
+      status,
+      argument: { workspace: status.workspace, name: project.name, language: project.language },
+    })),
+  );
+}
+
+/** Returns whether this window's server is re-indexing, which the user can cancel. */
 export function isBusy({ folders }: Snapshot): boolean {
   return folders.some(({ status }) => status?.busy);
 }
 
 export function isChecking({ folders }: Snapshot): boolean {
   return folders.some(({ status }) => !status);
+}
+
+/** Returns what tells an index or a project from every other. */
+export function identityOf({ status, argument }: Index | Project): string {
+  return JSON.stringify([status.root, argument.name, argument.language]);
+}
+
+/** Collects from every folder. Where two have one title, their folders' names tell them apart. */
+function gather<Entry extends Index | Project>(
+  { folders }: Snapshot,
+  entriesOf: (status: Status) => Entry[],
+): Entry[] {
+  const distinct = new Map<string, { entry: Entry; folder: string }>();
+  const uses = new Map<string, number>();
+  for (const { name, status } of folders) {
+    for (const entry of status ? entriesOf(status) : []) {
+      if (distinct.has(identityOf(entry))) continue;
+      distinct.set(identityOf(entry), { entry, folder: name });
+      uses.set(entry.title, (uses.get(entry.title) ?? 0) + 1);
+    }
+  }
+  return [...distinct.values()].map(({ entry, folder }) =>
+    uses.get(entry.title) === 1 ? entry : { ...entry, title: `${folder}: ${entry.title}` },
+  );
 }

@@ -1,10 +1,18 @@
 // What the status item shows.
 
 import type { IndexDetails } from "../protocol";
-import { indexesOf, isBusy, isChecking, type Index, type Snapshot } from "./snapshot";
+import {
+  indexesOf,
+  isBusy,
+  isChecking,
+  isOwn,
+  projectsOf,
+  type Index,
+  type Snapshot,
+} from "./snapshot";
 import { number } from "./text";
 import { tooltip } from "./tooltip";
-import { STATE_ICONS } from "./wording";
+import { CONDITION_ICONS, conditionOf, type Condition } from "./wording";
 
 export interface StatusItem {
   readonly icon: string;
@@ -20,12 +28,20 @@ interface Headline {
   readonly alarming?: boolean;
 }
 
-const WORST_FIRST: IndexDetails["state"][] = ["broken", "missing", "stale", "unverified", "fresh"];
+const WORST_FIRST: Condition[] = [
+  "broken",
+  "re-index failed",
+  "missing",
+  "stale",
+  "incomplete",
+  "unverified",
+  "fresh",
+];
 
 /** Returns the item, or undefined where it is hidden. */
 export function statusItem(snapshot: Snapshot, now: number): StatusItem | undefined {
   const indexes = indexesOf(snapshot).sort(worstFirst);
-  const shown = headline(snapshot, indexes[0]?.details);
+  const shown = headline(snapshot, indexes.map(({ details }) => details).filter(isOwn));
   return (
     shown && {
       icon: shown.icon,
@@ -36,7 +52,7 @@ export function statusItem(snapshot: Snapshot, now: number): StatusItem | undefi
   );
 }
 
-function headline(snapshot: Snapshot, worst: IndexDetails | undefined): Headline | undefined {
+function headline(snapshot: Snapshot, indexes: IndexDetails[]): Headline | undefined {
   switch (snapshot.server.phase) {
     case "starting":
       return undefined;
@@ -47,30 +63,38 @@ function headline(snapshot: Snapshot, worst: IndexDetails | undefined): Headline
     case "stopped":
       return { icon: "error", state: "stopped", alarming: true };
     case "running":
-      if (isBusy(snapshot)) return { icon: "sync~spin", state: "indexing" };
-      if (!worst || worst.kind === "check") return undefined;
-      // A folder that has not reported yet may be stale.
-      if (worst.state === "fresh" && isChecking(snapshot)) {
-        return { icon: "loading~spin", state: "checking" };
-      }
-      return {
-        icon: STATE_ICONS[worst.state],
-        state: stateLabel(worst),
-        alarming: worst.state === "broken",
-      };
+      return verdict(snapshot, indexes);
   }
 }
 
-/** Returns "stale (3)", or the bare state where no changed file is known. */
-function stateLabel({ state, changed }: IndexDetails): string {
-  return state === "stale" && changed > 0 ? `stale (${number(changed)})` : state;
+function verdict(snapshot: Snapshot, indexes: IndexDetails[]): Headline | undefined {
+  const [worst] = indexes;
+  const projects = projectsOf(snapshot);
+  const firstBuildFailed = projects.some(({ last_failure }) => last_failure);
+  if (isBusy(snapshot) || [...indexes, ...projects].some(({ running }) => running)) {
+    return headlineOf("indexing");
+  }
+  if (!worst) return firstBuildFailed ? headlineOf("re-index failed") : undefined;
+  const condition = conditionOf(worst);
+  if (condition === "stale" && worst.changed > 0) {
+    return { ...headlineOf(condition), state: `stale (${number(worst.changed)})` };
+  }
+  if (condition !== "fresh") return headlineOf(condition);
+  // "Fresh" must not vouch for a folder that has not reported, or for a file in no index.
+  if (isChecking(snapshot)) return { icon: "loading~spin", state: "checking" };
+  if (snapshot.activeFileIsNotIndexed) return headlineOf("not indexed");
+  return headlineOf(firstBuildFailed ? "incomplete" : "fresh");
 }
 
-/** Checks come after every index, whatever their state. */
+function headlineOf(condition: Condition): Headline {
+  return { icon: CONDITION_ICONS[condition], state: condition, alarming: condition === "broken" };
+}
+
+/** Checks and other people's indexes come last, whatever their state. */
 function worstFirst({ details: a }: Index, { details: b }: Index): number {
   return (
-    Number(a.kind === "check") - Number(b.kind === "check") ||
-    WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state) ||
+    Number(isOwn(b)) - Number(isOwn(a)) ||
+    WORST_FIRST.indexOf(conditionOf(a)) - WORST_FIRST.indexOf(conditionOf(b)) ||
     b.changed - a.changed
   );
 }

@@ -5,6 +5,7 @@ const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 // Notifications turn `[a](b)` into a link and labels turn `$(a)` into an icon, and no escape works
 // in both. A hair space before the bracket does.
 const BEFORE_LINK_OR_ICON = /(?<=[\]$])(?=\()/g;
+const CODE = /`([^`]+)`(?!`)/g;
 const HAIR_SPACE = "\u200a";
 
 /** Returns one line with no control characters, in which VS Code finds no link or icon. */
@@ -18,9 +19,28 @@ export function plain(text: string): string {
 
 /** Returns Markdown that renders as `plain(text)`. */
 export function markdown(text: string): string {
-  return plain(text)
-    .trim()
-    .replace(/[!-/:-@[-`{-~]/g, "\\$&");
+  return escaped(plain(text).trim());
+}
+
+/** Returns a sentence of the server's as plain text, with its code in quotation marks. */
+export function prose(text: string): string {
+  return plain(text).replace(CODE, '"$1"');
+}
+
+/** Returns a sentence of the server's as Markdown in which only its code is marked up. */
+export function markdownProse(text: string): string {
+  const parts = plain(text).trim().split(CODE);
+  return parts.map((part, at) => (at % 2 ? `\`${part}\`` : escaped(part))).join("");
+}
+
+/** Returns the URI of a path below the folder that `root` names. */
+export function uriIn(root: string, path: string): string {
+  return [root.replace(/\/$/, ""), ...path.toWellFormed().split("/").map(uriPart)].join("/");
+}
+
+/** Encodes text for a URI that may stand in a Markdown link. */
+export function uriPart(text: string): string {
+  return encodeURIComponent(text).replaceAll("(", "%28").replaceAll(")", "%29");
 }
 
 /** Returns "just now", "5 minutes ago" and so on. */
@@ -38,4 +58,8 @@ export function age(moment: string, now: number): string {
 
 export function number(value: number): string {
   return value.toLocaleString("en");
+}
+
+function escaped(text: string): string {
+  return text.replace(/[!-/:-@[-`{-~]/g, "\\$&");
 }

@@ -1,36 +1,62 @@
 // What the SCIP Index view shows.
 
-import type { Change, CommandArgument } from "../protocol";
-import { indexesOf, isBusy, isChecking, type Index, type Snapshot } from "./snapshot";
-import { plain } from "./text";
-import { changeLabel, moreChanges, provenance, STATE_ICONS } from "./wording";
+import type { CommandArgument, Gap, IndexDetails, Unbuilt } from "../protocol";
+import { ACTIONS, actionForStep, type Action } from "./actions";
+import {
+  identityOf,
+  indexesOf,
+  isBusy,
+  isChecking,
+  projectsOf,
+  type Index,
+  type Project,
+  type Snapshot,
+} from "./snapshot";
+import { number, plain, prose, uriIn } from "./text";
+import {
+  changeLabel,
+  changesOf,
+  CONDITION_ICONS,
+  conditionOf,
+  coverageLine,
+  failureLine,
+  gapsOf,
+  moreChanges,
+  provenance,
+  type NamedChange,
+} from "./wording";
 
 export interface Row {
+  /** Tells it from the other rows below its parent. */
   readonly id: string;
   readonly label: string;
   readonly description?: string;
   readonly tooltip: string;
   readonly icon: string;
   /** Selects the row's menu in package.json. */
-  readonly menu?: "freshIndex" | "outdatedIndex";
+  readonly menu?: "freshIndex" | "outdatedIndex" | "misconfigured" | "project";
   /** The argument of the commands in that menu. */
   readonly target?: CommandArgument;
-  /** The file that a click opens. */
-  readonly file?: { readonly root: string; readonly path: string };
+  /** What a click does. */
+  readonly click?: Pick<Action, "command" | "arguments">;
   readonly children?: readonly Row[];
+  readonly folded?: true;
 }
 
 /** Selects the text in package.json that stands in for an empty tree. */
 export type Welcome = "checking" | "indexing" | "noIndex" | "noPython" | "stopped";
 
-const CHANGE_ICONS: Record<Change["change"], string> = {
-  modified: "diff-modified",
-  added: "diff-added",
-  deleted: "diff-removed",
-};
+/** Takes a URI, as text, and opens that file. */
+export const OPEN_FILE = "scipFresh.openFile";
+
+const CHANGE_ICONS = { modified: "diff-modified", added: "diff-added", deleted: "diff-removed" };
 
 export function tree(snapshot: Snapshot, now: number): Row[] {
-  return indexesOf(snapshot).map((index) => indexRow(index, now));
+  const indexes = indexesOf(snapshot);
+  const projects = projectsOf(snapshot);
+  // With nothing built and nothing to explain, one large button does better than rows.
+  if (indexes.length === 0 && !projects.some(({ last_failure }) => last_failure)) return [];
+  return [...indexes.map((index) => indexRow(index, now)), ...projects.map(projectRow)];
 }
 
 export function welcome(snapshot: Snapshot): Welcome {
@@ -40,46 +66,90 @@ export function welcome(snapshot: Snapshot): Welcome {
 }
 
 function indexRow(index: Index, now: number): Row {
-  const { name, details, status } = index;
-  const id = JSON.stringify([status.root, name]);
-  const textRow = (text: string, icon: string): Row => ({
-    id: id + JSON.stringify(["text", text]),
-    label: plain(text),
-    tooltip: plain(text),
-    icon,
-  });
+  const { details, status } = index;
+  const isIndexing = details.running || (status.busy && details.state === "stale");
+  const condition = isIndexing ? "indexing" : conditionOf(details);
+  const changes = isIndexing ? [] : changesOf(details);
+  const facts = [details.summary, ...coverageLine(details), ...provenance(index, now)];
   return {
-    id,
+    id: identityOf(index),
     label: plain(index.title),
-    description: plain(`${details.state} · ${details.summary}`),
-    tooltip: [details.path, details.summary, ...provenance(index, now)].map(plain).join("\n"),
-    icon: STATE_ICONS[details.state],
-    ...(details.kind !== "check" && {
-      menu: details.state === "fresh" ? "freshIndex" : "outdatedIndex",
-      target: { workspace: status.workspace, name },
-    }),
+    description: isIndexing ? condition : prose(`${condition} · ${details.summary}`),
+    tooltip: [plain(details.path), ...facts.map(prose)].join("\n"),
+    icon: CONDITION_ICONS[condition],
+    ...(details.kind !== "check" && { menu: menuOf(details), target: index.argument }),
     children: [
-      ...details.changes.map((change) => changeRow(id, status.root, change)),
-      ...moreChanges(details, details.changes.length).map((line) => textRow(line, "ellipsis")),
+      ...failureRows(details, status.root),
+      ...changes.map((change) => changeRow(status.root, change)),
+      ...(isIndexing ? [] : moreChanges(details)).map((line) => textRow(line, "ellipsis")),
+      ...gapsOf(details).map((gap) => gapRow(status.root, gap)),
       ...[...new Set(details.notes)].map((note) => textRow(note, "info")),
     ],
   };
 }
 
-function changeRow(parent: string, root: string, change: Change): Row {
-  const { path } = change;
+function menuOf({ next_steps }: IndexDetails): Row["menu"] {
+  if (next_steps.includes("reindex")) return "outdatedIndex";
+  return next_steps.includes("edit_config") ? "misconfigured" : "freshIndex";
+}
+
+function projectRow(project: Project): Row {
+  const condition = project.running ? "indexing" : "not indexed";
+  const build = { ...ACTIONS.build, arguments: [project.argument] };
   return {
-    id: parent + JSON.stringify([change.role, path]),
-    label: plain(path),
-    description: changeLabel(change),
-    tooltip: `${plain(path)}: ${changeLabel(change)}`,
-    icon: CHANGE_ICONS[change.change],
-    file: canOpen(change) ? { root, path } : undefined,
+    id: identityOf(project),
+    label: plain(project.title),
+    description: condition,
+    tooltip: `${plain(project.title)} has no index.`,
+    icon: CONDITION_ICONS[condition],
+    menu: "project",
+    target: project.argument,
+    // VS Code shows a row's own buttons only under the pointer, so this one is a row.
+    children: [
+      ...failureRows(project, project.status.root),
+      ...(project.running ? [] : [{ ...textRow(build.title, build.icon), click: build }]),
+    ],
   };
 }
 
+function failureRows(owner: IndexDetails | Unbuilt, root: string): Row[] {
+  const log = owner.last_failure?.log;
+  const click = log ? actionForStep("open_log", { file: uriIn(root, log) }) : undefined;
+  return failureLine(owner).map((line) => ({ ...textRow(line, "error"), click }));
+}
+
+function changeRow(root: string, change: NamedChange): Row {
+  const isPackage = change.role === "dependency";
+  return {
+    id: JSON.stringify([change.role, change.name]),
+    label: plain(change.name),
+    description: changeLabel(change),
+    tooltip: `${plain(change.path)}: ${changeLabel(change)}`,
+    icon: isPackage ? "package" : CHANGE_ICONS[change.change],
+    click: isPackage || change.change === "deleted" ? undefined : opening(root, change.path),
+  };
+}
+
+function gapRow(root: string, { summary, count, paths }: Gap): Row {
+  const files = [...new Set(paths)].map((path) => ({
+    id: path,
+    label: plain(path),
+    tooltip: plain(path),
+    icon: "file",
+    click: opening(root, path),
+  }));
+  const unlisted = files.length > 0 ? count - files.length : 0;
+  const more = unlisted > 0 ? [textRow(`and ${number(unlisted)} more`, "ellipsis")] : [];
+  return { ...textRow(summary, "warning"), children: [...files, ...more], folded: true };
+}
+
+function textRow(text: string, icon: string): Row {
+  return { id: JSON.stringify([icon, text]), label: prose(text), tooltip: prose(text), icon };
+}
+
 /** Text from outside the workspace is never shown, and a name that is not Unicode has no URI. */
-function canOpen({ path, change }: Change): boolean {
+function opening(root: string, path: string): Row["click"] {
   const outside = /^(\.\.\/|\/|[a-z]:\/)/i.test(path);
-  return change !== "deleted" && !outside && path.isWellFormed();
+  if (outside || !path.isWellFormed()) return undefined;
+  return { command: OPEN_FILE, arguments: [uriIn(root, path)] };
 }

@@ -1,24 +1,70 @@
 // The words and icons that the status item and the view share.
 
-import type { Change, IndexDetails } from "../protocol";
+import type { Change, Gap, IndexDetails } from "../protocol";
 import type { Index } from "./snapshot";
 import { age, number } from "./text";
 
-export const STATE_ICONS: Record<IndexDetails["state"], string> = {
+/** The word for how an index stands: its state, or something more telling. */
+export type Condition =
+  IndexDetails["state"] | "incomplete" | "re-index failed" | "indexing" | "not indexed";
+
+/** A change, with the name of its file or, for a dependency, of its package. */
+export interface NamedChange extends Change {
+  readonly name: string;
+}
+
+export const CONDITION_ICONS: Record<Condition, string> = {
   fresh: "check",
   stale: "history",
   unverified: "question",
   missing: "circle-slash",
   broken: "error",
+  incomplete: "warning",
+  "re-index failed": "warning",
+  indexing: "sync~spin",
+  "not indexed": "circle-slash",
 };
+
+const PACKAGE = /^(?:.*\/)?(?:node_modules|(?:site|dist)-packages)\/((?:@[^/]+\/)?[^/]+)/;
+
+export function conditionOf({ state, incomplete, last_failure }: IndexDetails): Condition {
+  if (incomplete) return "incomplete";
+  return last_failure && state !== "fresh" && state !== "broken" ? "re-index failed" : state;
+}
+
+/** Returns the changes that the server listed, with one for each package. */
+export function changesOf({ changes }: IndexDetails): NamedChange[] {
+  const named = changes.map((change) => ({
+    ...change,
+    name: (change.role === "dependency" && PACKAGE.exec(change.path)?.[1]) || change.path,
+  }));
+  return [...new Map(named.map((change) => [`${change.role} ${change.name}`, change])).values()];
+}
 
 export function changeLabel({ change, role }: Change): string {
   return role === "source" ? change : `${change} (${role})`;
 }
 
-/** Returns the line that follows `shown` changes, if there are more. */
-export function moreChanges({ changed }: IndexDetails, shown: number): string[] {
-  return changed > shown ? [`and ${number(changed - shown)} more`] : [];
+/** Returns the line that follows the first `shown` changes, if there are more. */
+export function moreChanges(details: IndexDetails, shown = Infinity): string[] {
+  const unlisted = Math.max(details.changed - details.changes.length, 0);
+  const more = unlisted + Math.max(changesOf(details).length - shown, 0);
+  return more > 0 ? [`and ${number(more)} more`] : [];
+}
+
+export function failureLine({ last_failure }: Pick<IndexDetails, "last_failure">): string[] {
+  return last_failure ? [`The last run failed: ${last_failure.summary}`] : [];
+}
+
+export function coverageLine({ coverage }: IndexDetails): string[] {
+  if (!coverage) return [];
+  const files = coverage.sources === 1 ? "source file" : "source files";
+  return [`Covers ${number(coverage.indexed)} of ${number(coverage.sources)} ${files}`];
+}
+
+/** Returns what the index lacks, once for each explanation. */
+export function gapsOf({ coverage }: IndexDetails): Gap[] {
+  return [...new Map(coverage?.gaps.map((gap) => [gap.summary, gap])).values()];
 }
 
 /** Returns what is known of where the index came from, and of what is checked out now. */

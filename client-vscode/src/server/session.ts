@@ -3,8 +3,19 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { CHECK, STATUS, type CommandArgument, type Status } from "../protocol";
-import { SECTION, serverSettings } from "../settings";
+import {
+  CANCEL,
+  CHECK,
+  NOT_INDEXED,
+  NOTICE,
+  SECTION,
+  STATUS,
+  type CommandArgument,
+  type Notice,
+  type NotIndexed,
+  type Status,
+} from "../protocol";
+import { serverSettings } from "../settings";
 import { ask, tell } from "../ui/messages";
 import { Progress } from "../ui/progress";
 import { provideCodeActions } from "../ui/quickFixes";
@@ -12,16 +23,20 @@ import type { Launch } from "./launch";
 
 const EXIT_GRACE_MS = 3000;
 
+/** Takes what the server says of its own accord. */
+export interface Listener {
+  status(status: Status): void;
+  notIndexed(files: NotIndexed): void;
+}
+
 export class Session {
   /** Resolves once the process has ended, for any reason, with how it ended. */
   readonly ended: Promise<string>;
   private readonly process: ChildProcess;
   private readonly client: Client;
-  private readonly progress = new Progress((token) => {
-    this.notify(lsp.WorkDoneProgressCancelNotification.type.method, { token });
-  });
+  private readonly progress = new Progress(() => void this.execute(CANCEL, {}));
 
-  constructor(launch: Launch, log: vscode.LogOutputChannel, onStatus: (status: Status) => void) {
+  constructor(launch: Launch, log: vscode.LogOutputChannel, listener: Listener) {
     log.info(`Starting ${[launch.command, ...launch.args].join(" ")}`);
     this.process = spawn(launch.command, launch.args, { cwd: launch.cwd, windowsHide: true });
     this.ended = new Promise<string>((resolve) => {
@@ -47,6 +62,8 @@ export class Session {
       },
       middleware: {
         provideCodeActions,
+        // A workspace's own settings must not be able to say that it is trusted.
+        workspace: { configuration: ({ items }) => items.map(() => ({ ...serverSettings() })) },
         handleWorkDoneProgress: (token, update, next) => {
           this.progress.update(token, update);
           // The library draws nothing without a beginning, and forgets the token at the end.
@@ -54,8 +71,9 @@ export class Session {
         },
       },
     });
-    this.client.onNotification(STATUS, onStatus);
-    this.client.onNotification(lsp.ShowMessageNotification.type, (news) => void tell(news));
+    this.client.onNotification(STATUS, (status: Status) => listener.status(status));
+    this.client.onNotification(NOT_INDEXED, (files: NotIndexed) => listener.notIndexed(files));
+    this.client.onNotification(NOTICE, (notice: Notice) => void tell(notice));
     this.client.onRequest(lsp.ShowMessageRequest.type, ask);
     this.client.start().catch(giveUp);
   }
@@ -65,8 +83,9 @@ export class Session {
     await this.client.sendRequest(CHECK, { workspace });
   }
 
+  /** Resolves when the command has finished. VS Code can wait, even for a quick fix. */
   async execute(command: string, argument: CommandArgument): Promise<void> {
-    const params = { command, arguments: [argument] };
+    const params = { command, arguments: [{ ...argument, wait: true }] };
     try {
       await this.progress.asked(() =>
         this.client.sendRequest(lsp.ExecuteCommandRequest.type, params),
@@ -74,17 +93,15 @@ export class Session {
     } catch (error) {
       this.client.error(`${command} did not finish.`, error);
       const message = "scip-fresh could not finish the command.";
-      void tell({ type: lsp.MessageType.Error, message });
+      void tell({ severity: "error", message, steps: [], argument, file: null });
     }
-  }
-
-  cancel(): void {
-    this.progress.cancelAll();
   }
 
   sendSettings(): void {
     const settings = { [SECTION]: serverSettings() };
-    this.notify(lsp.DidChangeConfigurationNotification.type.method, { settings });
+    this.client
+      .sendNotification(lsp.DidChangeConfigurationNotification.type, { settings })
+      .catch((error: unknown) => this.client.error("Could not send the settings.", error));
   }
 
   async stop(): Promise<void> {
@@ -98,12 +115,6 @@ export class Session {
     const timer = setTimeout(() => this.process.kill("SIGKILL"), EXIT_GRACE_MS);
     void this.ended.then(() => clearTimeout(timer));
   }
-
-  private notify(method: string, params: object): void {
-    this.client.sendNotification(method, params).catch((error: unknown) => {
-      this.client.error(`Could not send ${method}.`, error);
-    });
-  }
 }
 
 class Client extends lsp.LanguageClient {
@@ -111,6 +122,11 @@ class Client extends lsp.LanguageClient {
   override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
     const method = "registrationType" in feature && feature.registrationType.method;
     if (method !== lsp.ExecuteCommandRequest.method) super.registerFeature(feature);
+  }
+
+  protected override fillInitializeParams(params: lsp.InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { [SECTION]: { notices: true } };
   }
 
   /** Trouble with the server shows in the status item and the log, never in a pop-up. */

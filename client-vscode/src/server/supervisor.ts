@@ -15,6 +15,7 @@ export class Supervisor {
   session?: Session;
   private state: ServerState = { phase: "starting" };
   private readonly statuses = new Map<string, Status>();
+  private notIndexed = new Set<string>();
   private crashes: number[] = [];
   /** Starts and stops run one after another, so there are never two servers. */
   private queue = Promise.resolve();
@@ -26,6 +27,7 @@ export class Supervisor {
   ) {}
 
   get snapshot(): Snapshot {
+    const active = vscode.window.activeTextEditor?.document.uri.toString() ?? "";
     return {
       server: this.state,
       folders: localFolders().map(({ name, uri }) => ({
@@ -33,6 +35,7 @@ export class Supervisor {
         status: this.statuses.get(uri.toString()),
       })),
       trusted: vscode.workspace.isTrusted,
+      activeFileIsNotIndexed: this.notIndexed.has(active),
     };
   }
 
@@ -85,8 +88,15 @@ export class Supervisor {
     );
     if ("reason" in launch) return this.fail(launch);
 
-    const session = new Session(launch, this.log, (status) => {
-      if (this.session === session) this.receive(status);
+    const session = new Session(launch, this.log, {
+      status: (status) => {
+        if (this.session === session) this.receive(status);
+      },
+      notIndexed: ({ uris }) => {
+        if (this.session !== session) return;
+        this.notIndexed = new Set(uris);
+        this.onChange();
+      },
     });
     this.session = session;
     void session.ended.then((how) =>
@@ -123,6 +133,7 @@ export class Supervisor {
     const { session } = this;
     this.session = undefined;
     this.statuses.clear();
+    this.notIndexed.clear();
     this.state = state;
     this.onChange();
     await session?.stop();

@@ -22,12 +22,13 @@ export class IndexView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   }
 
   getChildren(row?: Row): Row[] {
-    return row ? [...(row.children ?? [])] : this.rows;
+    if (!row) return this.rows;
+    return (row.children ?? []).map((child) => ({ ...child, id: row.id + child.id }));
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
-    const { Expanded, None } = vscode.TreeItemCollapsibleState;
-    const state = row.children?.length ? Expanded : None;
+    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+    const state = !row.children?.length ? None : row.folded ? Collapsed : Expanded;
     const item = new vscode.TreeItem(row.label, state);
     // VS Code keeps a known row folded when it gains children, so that makes it a new row.
     item.id = `${state}${row.id}`;
@@ -35,9 +36,9 @@ export class IndexView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     item.tooltip = row.tooltip;
     item.iconPath = new vscode.ThemeIcon(row.icon);
     item.contextValue = row.menu;
-    if (row.file) {
-      const file = vscode.Uri.joinPath(vscode.Uri.parse(row.file.root), row.file.path);
-      item.command = { title: "Open", command: "vscode.open", arguments: [file] };
+    if (row.click) {
+      const { command, arguments: given = [] } = row.click;
+      item.command = { title: row.label, command, arguments: [...given] };
     }
     return item;
   }

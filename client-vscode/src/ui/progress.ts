@@ -20,7 +20,7 @@ export class Progress implements vscode.Disposable {
   private readonly tasks = new Map<ProgressToken, Task>();
   private requests = 0;
 
-  constructor(private readonly cancel: (token: ProgressToken) => void) {}
+  constructor(private readonly cancel: () => void) {}
 
   /**
    * Work that begins while `request` runs was asked for, and gets a notification with a Cancel
@@ -46,10 +46,6 @@ export class Progress implements vscode.Disposable {
     }
   }
 
-  cancelAll(): void {
-    for (const token of this.tasks.keys()) this.cancel(token);
-  }
-
   dispose(): void {
     for (const task of this.tasks.values()) task.end();
     this.tasks.clear();
@@ -62,7 +58,7 @@ export class Progress implements vscode.Disposable {
       { location, title: plain(title), cancellable },
       (progress, cancellation) =>
         new Promise<void>((end) => {
-          cancellation.onCancellationRequested(() => this.cancel(token));
+          cancellation.onCancellationRequested(() => this.cancel());
           this.tasks.set(token, { report: (message) => progress.report({ message }), end });
         }),
     );

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { actionsFor } from "../../src/presentation/actions";
+import { actionsFor, actionsForNotice } from "../../src/presentation/actions";
 import type { Snapshot } from "../../src/presentation/snapshot";
 import { statusItem } from "../../src/presentation/statusItem";
-import { folder, HOSTILE, modified, NOW, running, without } from "./samples";
+import { FAILURE, folder, HOSTILE, modified, NOW, running, without } from "./samples";
 
 const FRESH = folder({ scip: {} });
 const STALE = folder({ scip: { state: "stale", changed: 3 } }, { name: "api" });
 const NO_INDEX = { scip: { state: "missing", expected: false } } as const;
+const FAILED_PROJECT = { unbuilt: [{ last_failure: FAILURE }] };
 
 // A label that ends in "!" takes a background colour.
 const LABELS: [string, Snapshot, string | undefined][] = [
@@ -34,6 +35,26 @@ const LABELS: [string, Snapshot, string | undefined][] = [
     "fresh",
   ],
   ["only a check", running(folder({ semgrep: { kind: "check", state: "stale" } })), undefined],
+  [
+    "someone else's index does not",
+    running(folder({ scip: {}, old: { state: "broken", counts: false } })),
+    "fresh",
+  ],
+  ["a failed part", running(folder({ scip: { state: "stale", incomplete: true } })), "incomplete"],
+  [
+    "a failed run",
+    running(STALE, folder({ scip: { state: "stale", last_failure: FAILURE } })),
+    "re-index failed",
+  ],
+  [
+    "a failed rebuild of a fresh index",
+    running(folder({ scip: { last_failure: FAILURE } })),
+    "fresh",
+  ],
+  ["one project's first build failed", running(folder({ scip: {} }, FAILED_PROJECT)), "incomplete"],
+  ["the only first build failed", running(folder(NO_INDEX, FAILED_PROJECT)), "re-index failed"],
+  ["a file in no index", { ...running(FRESH), activeFileIsNotIndexed: true }, "not indexed"],
+  ["another process's run", running(folder({ scip: { running: true } })), "indexing"],
   ["no index", running(folder(NO_INDEX)), undefined],
   ["no index in another folder", running(FRESH, folder(NO_INDEX, { name: "docs" })), "fresh"],
   ["the first build", running(folder(NO_INDEX, { busy: true })), "indexing"],
@@ -53,7 +74,8 @@ for (const [name, snapshot, expected] of LABELS) {
 }
 
 const ALWAYS = ["Check Now", "Show Log", "Restart Server", "Open Settings"];
-const BUILDING = ["Rebuild Index", "Approve Workspace Commands...", ...ALWAYS];
+const APPROVE = "Approve Workspace Commands...";
+const BUILDING = ["Rebuild Index", APPROVE, "Withdraw Approval", ...ALWAYS];
 const ACTIONS: [string, Snapshot, string[]][] = [
   ["fresh", running(FRESH), BUILDING],
   [
@@ -64,8 +86,23 @@ const ACTIONS: [string, Snapshot, string[]][] = [
   ["stale", running(STALE), ["Re-index Now", ...BUILDING]],
   [
     "unverified",
-    running(folder({ scip: { state: "unverified" } })),
+    running(folder({ scip: { state: "unverified", next_steps: ["reindex", "stamp"] } })),
     ["Re-index Now", "Stamp Index...", ...BUILDING],
+  ],
+  [
+    "a typo in the configuration",
+    running(folder({ scip: { state: "broken", next_steps: ["edit_config"] } })),
+    ["Edit Configuration", ...BUILDING.slice(1)],
+  ],
+  [
+    "a project that failed to build",
+    running(folder({ scip: {} }, FAILED_PROJECT)),
+    ["Build Index", "Open Indexer Log", ...BUILDING],
+  ],
+  [
+    "automatic runs that wait",
+    running(folder({ scip: {} }, { warnings: ["index_health.automatic_not_approved"] })),
+    [APPROVE, "Rebuild Index", "Withdraw Approval", ...ALWAYS],
   ],
   ["indexing", running(folder({ scip: {} }, { busy: true })), ["Cancel Re-index", ...ALWAYS]],
   ["Restricted Mode", { ...running(STALE), trusted: false }, ["Manage Workspace Trust", ...ALWAYS]],
@@ -84,6 +121,16 @@ for (const [name, snapshot, expected] of ACTIONS) {
     );
   });
 }
+
+test("a notice's steps become buttons that act on its index", () => {
+  const notice = { severity: "error", message: "", argument: { name: "a" }, file: null } as const;
+  const buttons = actionsForNotice({ ...notice, steps: ["stamp_anyway", "run_tool"] });
+  assert.deepEqual(
+    buttons.map((button) => [button.title, button.arguments]),
+    [["Stamp Anyway...", [{ name: "a", force: true }]]],
+  );
+  assert.equal(actionsForNotice({ ...notice, steps: [] })[0]?.title, "Show Log");
+});
 
 function tooltipOf(snapshot: Snapshot): string {
   return statusItem(snapshot, NOW)?.tooltip ?? assert.fail("The item is hidden.");
@@ -109,7 +156,18 @@ test("the tooltip gives the reason, the first files, the provenance and the note
     "Indexed 2 hours ago at 9f2c000 by ctags  \nNow on main at 41d0aaa",
     "Polling",
   ]);
-  assert.match(links ?? "", /^\[Re-index Now\]\(command:scipFresh\.reindex /);
+  assert.match(links ?? "", /^\[Re-index Now\]\(command:scipFresh\.reindex\?/);
+});
+
+test("the tooltip gives the last failure, with its log, and the coverage", () => {
+  const gaps = [{ cause: "unsupported", count: 2, paths: [], summary: "2 Vue files" }] as const;
+  const scip = { last_failure: FAILURE, coverage: { sources: 53, indexed: 51, gaps } };
+  const tooltip = tooltipOf(running(folder({ scip })));
+  assert.match(tooltip, /failed\\: Run `npm install`\n.*Covers 51 of 53 source files\n\n- 2 Vue/s);
+  const query = /command:scipFresh\.openLog\?([^\s()]+) /.exec(tooltip)?.[1] ?? "";
+  assert.deepEqual(JSON.parse(decodeURIComponent(query)), [
+    "file:///shop/.scip-fresh/logs/a%20%281%29.log",
+  ]);
 });
 
 test("the tooltip of a monorepo shows the worst indexes and counts the rest", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { age, markdown, plain } from "../../src/presentation/text";
+import { age, markdown, markdownProse, plain } from "../../src/presentation/text";
 import { HOSTILE, NOW } from "./samples";
 
 test("ordinary names are left alone", () => {
@@ -20,6 +20,10 @@ test("removing a control does not put a link or an icon back together", () => {
 
 test("Markdown gets no emphasis, code block, entity or automatic link", () => {
   assert.equal(markdown("    *a* &lt; www.b.c"), String.raw`\*a\* \&lt\; www\.b\.c`);
+});
+
+test("only the code in a sentence is marked up, and a stray backtick starts none", () => {
+  assert.equal(markdownProse("run `a *b*`, *not* `c"), "run `a *b*`\\, \\*not\\* \\`c");
 });
 
 test("ages round down, and a clock that is ahead gives no time in the future", () => {

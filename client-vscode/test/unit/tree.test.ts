@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tree, welcome } from "../../src/presentation/tree";
 import type { Change } from "../../src/protocol";
-import { folder, HOSTILE, modified, NOW, running, without } from "./samples";
+import { FAILURE, folder, HOSTILE, modified, NOW, running, without } from "./samples";
 
 test("an index lists its changes, how many were not sent, and its notes", () => {
   const changes: Change[] = [
@@ -32,8 +32,8 @@ test("only a file that exists inside the workspace opens, relative to the root",
     { path: "/usr/bin/indexer", change: "modified", role: "indexer" },
   ];
   const [row] = tree(running(folder({ scip: { changes } }, { name: "top/web", root: "top" })), NOW);
-  const files = row?.children?.flatMap(({ file }) => file ?? []);
-  assert.deepEqual(files, [{ root: "file:///top", path: "src/a.ts" }]);
+  const files = row?.children?.flatMap(({ click }) => click?.arguments ?? []);
+  assert.deepEqual(files, ["file:///top/src/a.ts"]);
 });
 
 test("a check has no menu, and an index's commands name it exactly", () => {
@@ -58,6 +58,48 @@ test("folders that share a root show its indexes once", () => {
     tree(running(web, api, ...others), NOW).map(({ label }) => label);
   assert.deepEqual(labels(), ["scip"]);
   assert.deepEqual(labels(folder({ scip: {} })), ["web: scip", "shop: scip"]);
+});
+
+test("a changed dependency is one row that names the package", () => {
+  const paths = [
+    "node_modules/@a/db/x.d.ts",
+    "node_modules/@a/db/y.d.ts",
+    "../v/site-packages/rich",
+  ];
+  const changes = paths.map((path) => ({ ...modified(path), role: "dependency" }) as const);
+  const [row] = tree(running(folder({ scip: { state: "stale", changed: 3, changes } })), NOW);
+  assert.deepEqual(
+    row?.children?.map(({ label, click }) => [label, click]),
+    [
+      ["@a/db", undefined],
+      ["rich", undefined],
+    ],
+  );
+});
+
+test("a gap lists its files", () => {
+  const gaps = [{ cause: "skipped", count: 3, paths: ["a.ts"], summary: "Why" }] as const;
+  const [row] = tree(
+    running(folder({ scip: { coverage: { sources: 9, indexed: 6, gaps } } })),
+    NOW,
+  );
+  const [gap] = row?.children ?? [];
+  assert.deepEqual(
+    [gap?.label, gap?.children?.map(({ label }) => label)],
+    ["Why", ["a.ts", "and 2 more"]],
+  );
+});
+
+test("a project with no index has a row that says why, and builds it", () => {
+  const [, row] = tree(
+    running(folder({ scip: {} }, { unbuilt: [{ last_failure: FAILURE }] })),
+    NOW,
+  );
+  const [failure, build] = row?.children ?? [];
+  assert.equal(failure?.label, 'The last run failed: Run "npm install"');
+  assert.deepEqual(build?.click?.arguments, [
+    { workspace: "file:///shop", name: "./api", language: "go" },
+  ]);
 });
 
 test("an empty view says why it is empty", () => {
