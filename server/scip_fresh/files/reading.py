@@ -55,3 +55,11 @@ def names_with(folder: str, endings: tuple[str, ...]) -> list[str]:
 def kind_of(path: str) -> Kind:
     """Returns what lies at a path, following links."""
     return "folder" if os.path.isdir(path) else "file" if os.path.exists(path) else ""
+
+
+def has_content(path: str) -> bool:
+    """Returns whether there is a file here that is not empty."""
+    try:
+        return os.path.getsize(path) > 0
+    except (OSError, ValueError):
+        return False

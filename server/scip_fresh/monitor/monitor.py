@@ -10,6 +10,7 @@ from itertools import count
 from queue import Empty, SimpleQueue
 from typing import assert_never
 
+from scip_fresh.files.reading import has_content
 from scip_fresh.files.work_trees import find_workspace
 from scip_fresh.model.errors import CancelledError, UsageError
 from scip_fresh.model.text import sanitise
@@ -40,6 +41,7 @@ POLLING = "index_health.watcher_polling"
 _STORM_EVENTS = 32
 _STORM_QUIET = 0.08
 _STORM_LONGEST = 2.0
+_LONGEST_SAVE = 0.15
 _OVERFLOW_RISK = 1000
 _AUDIT_SLICE = 0.01
 _AUDIT_REPORT_PERIOD = 1.0
@@ -168,6 +170,8 @@ class Monitor:
         )
         if len(events) > _STORM_EVENTS and not self._shows_fresh():
             events += self._outlast_storm()
+        elif len(events) <= _STORM_EVENTS:
+            events += self._outlast_saves(tracker.inputs_among(events))
         hints = Hints()
         tracker.translate(events, hints)
         if events:
@@ -285,6 +289,16 @@ class Monitor:
         events: list[Event] = []
         end = self._clock() + _STORM_LONGEST
         while not self._asking and self._clock() < end and (more := self._receive(_STORM_QUIET)):
+            events += more
+        return events
+
+    def _outlast_saves(self, inputs: list[str]) -> list[Event]:
+        """Waits a moment for inputs that are gone or empty. Some editors save by way of that."""
+        events: list[Event] = []
+        end = self._clock() + _LONGEST_SAVE
+        while not (self._asking or all(map(has_content, inputs))):
+            if not (more := self._receive(end - self._clock())) or self._clock() > end:
+                return events + more
             events += more
         return events
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from scip_fresh.files.memo import save_memo
 from scip_fresh.files.paths import parent, upwards
 from scip_fresh.files.tree import Tree
-from scip_fresh.host.files import is_being_written, links_on_the_way
+from scip_fresh.host.files import is_being_written, links_on_the_way, relative
 from scip_fresh.model.errors import UsageError
-from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.names import CONFIG_FILE, STATE
 from scip_fresh.model.text import sanitise
 from scip_fresh.monitor.messages import Clock
 from scip_fresh.monitor.polling import reason_to_poll
@@ -106,6 +106,16 @@ class Tracker:
         """Adds events to `hints`."""
         if self._watches:
             self._watches.translate(events, hints)
+
+    def inputs_among(self, events: list[Event]) -> list[str]:
+        """Returns the absolute paths in these events whose content a verdict has rested on."""
+        tree = self.workspace.tree
+        paths = {event.path: relative(event.path, tree.workspace) for event in events}
+        return [
+            absolute
+            for absolute, path in paths.items()
+            if tree.digests.known.get(path) and not path.startswith(STATE)
+        ]
 
     def apply(self, hints: Hints) -> None:
         """Brings the workspace up to date with what the hints name, and no more."""
