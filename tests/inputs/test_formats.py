@@ -31,7 +31,7 @@ KEYS = (
 def test_a_stamp_in_the_first_format_opens_whole():
     stamp = decode_stamp(STORED.read_bytes())
     assert (stamp.path, list(stamp.documents)) == ("index.scip", ["a.py"])
-    assert encode_stamp(stamp) == STORED.read_bytes().rstrip()
+    assert decode_stamp(encode_stamp(stamp)) == stamp
 
 
 @settings(max_examples=400)

@@ -1,0 +1,42 @@
+"""Stamps and kept indexes that the first release wrote still open, and still mean the same."""
+
+import shutil
+
+import pytest
+
+from tests.support.repos import SAMPLES, Repo
+
+STORED = SAMPLES / "format-1"
+
+
+@pytest.fixture
+def built(tmp_path):
+    """`a.py` was indexed as "one" and then as "two". The command no longer works."""
+    repo = Repo(shutil.copytree(STORED / "built", tmp_path / "built"))
+    (repo / "state").rename(repo / ".scip-fresh")
+    (repo / "config.toml").rename(repo / "scip-fresh.toml")
+    return repo
+
+
+def test_a_built_index_is_fresh_until_an_input_changes(built):
+    details = built.expect("fresh")
+    assert (details["built"], details["coverage"]["sources"]) == ("full", 2)
+    assert [gap["count"] for gap in details["coverage"]["gaps"]] == [1]
+    built.write("skipped.py", "y")
+    built.expect("digest_mismatch", {"skipped.py": "modified"})
+
+
+def test_a_kept_index_is_restored(built):
+    built.write("a.py", "one")
+    assert built.expect("digest_mismatch")["restorable"]
+    assert "Restored" in built.reindex().stderr
+    assert (built / "index.scip").read_bytes().endswith(b"one")
+
+
+def test_an_adopted_index_keeps_the_inputs_that_it_was_stamped_with(tmp_path):
+    repo = Repo.sample(tmp_path / "repo", "typescript", index=True)
+    shutil.copytree(STORED / "adopted/state", repo / ".scip-fresh")
+    details = repo.expect("fresh")
+    assert (details["adopted"], details["built"]) == (True, "adopted")
+    repo.write("node_modules/.package-lock.json", "{}")
+    repo.expect("digest_mismatch", {"node_modules/.package-lock.json": "added config"})

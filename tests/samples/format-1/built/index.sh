@@ -1,0 +1,2 @@
+#!/bin/sh
+cp "$(cat a.py).bin" "$1"
