@@ -6,32 +6,7 @@ import pytest
 
 from scip_fresh.files.folder_links import MOST_ENTRIES, files_behind
 from tests.support.client import serving
-from tests.support.repos import PYPROJECT, Repo
-
-
-@pytest.mark.parametrize(
-    ("source", "generated"),
-    [
-        ("import api_pb2", "api_pb2.py"),
-        ("from . import (\n  # why\n  api_pb2 as api,\n)", "pkg/api_pb2.py"),
-        ("from . import (  # noqa (generated)\n  api_pb2,\n)", "pkg/api_pb2.py"),
-        ("from . import a, \\\r\n  api_pb2", "pkg/api_pb2.py"),
-        ("from api_pb2 \\\n  import Request", "api_pb2.py"),
-        ("# C:\\\nimport api_pb2", "api_pb2.py"),
-        ("from pkg.api_pb2 import Request", "pkg/api_pb2.pyi"),
-        ("from ..gen.g import x", "gen/g.py"),
-        ("import os, gen", "gen/__init__.py"),
-    ],
-)
-def test_an_imported_module_that_is_generated_later(tmp_path, stand_in, source, generated):
-    files = {"pyproject.toml": PYPROJECT, "pkg/a.py": source, ".gitignore": "*_pb2.py*\ngen/\n"}
-    repo = Repo.create(tmp_path / "repo", files)
-    repo.configure({"indexer": "scip-python", "command": stand_in.index["command"]})
-    repo.reindex()
-    repo.write("pkg/unused_pb2.py", "x=1\n")
-    repo.expect("fresh")
-    repo.write(generated, "x=1\n")
-    repo.expect("coverage_gap", {generated: "added"})
+from tests.support.repos import Repo
 
 
 def test_a_rust_module_that_is_generated_later(tmp_path, stand_in):

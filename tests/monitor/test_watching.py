@@ -112,6 +112,7 @@ async def test_ignored_inputs_links_and_rules(rig, stand_in, tmp_path):
 
 
 async def test_installed_packages(repo):
+    repo.run("stamp", code=0)
     async with serving(repo.path) as client:
         repo.write(".venv/.gitignore", "*")
         packages = repo / ".venv/lib/python3.11/site-packages"
@@ -138,11 +139,17 @@ async def test_a_large_checkout_gives_a_handful_of_statuses(rig):
     assert len(rig.report()["details"]["scip"]["changes"]) == 5000
 
 
-async def test_a_lost_event_is_made_good_by_the_timer(rig, tmp_path):
-    os.link(rig / "a.py", tmp_path / "back door")
+@pytest.mark.parametrize("gap", [0.005, 0.05])
+async def test_a_save_that_renames_the_file_away_first_never_shows_stale(rig, gap):
     async with serving(rig.path) as client:
-        (tmp_path / "back door").write_text("a=2\n")
-        await client.shows("digest_mismatch", timeout=280)
+        seen = len(client.statuses)
+        (rig / "a.py").rename(rig / "a.py~")
+        await asyncio.sleep(gap)  # This is the editor's pause, which is the case under test.
+        rig.write("a.py", "a=1\n")
+        await client.check()
+        assert client.statuses[seen:] == []
+        (rig / "a.py").unlink()
+        await client.shows("digest_mismatch", {"a.py": "deleted"})
 
 
 async def test_a_name_that_kills_the_watcher(rig):

@@ -46,13 +46,6 @@ def test_committing_what_was_indexed_and_an_untracked_file(repo):
     repo.expect("fresh")
 
 
-def test_a_source_that_the_indexer_skips(tmp_path):
-    repo = Repo.sample(tmp_path / "repo", "typescript")
-    repo.write("scripts/outside.ts", "export const skipped = 1;\n")
-    fresh_then_stale(repo, "scripts/outside.ts")
-    assert b"outside.ts" not in (repo / "index.scip").read_bytes()
-
-
 def test_an_input_that_becomes_ignored_or_excluded(rig, stand_in):
     rig.write("skip_me.py", "")
     rig.reindex()

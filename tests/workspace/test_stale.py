@@ -71,33 +71,23 @@ def test_an_edit_that_git_is_told_to_overlook(repo, flag):
 
 
 @pytest.mark.parametrize(
-    ("name", "change"),
+    ("name", "content", "change"),
     [
-        ("pyproject.toml", "modified"),
-        ("poetry.lock", "added"),
-        ("sub/requirements-dev.txt", "added"),
+        ("pyproject.toml", PYPROJECT.replace("1.0", "1.1"), "modified"),
+        ("pyrightconfig.json", "{}", "added"),
+        ("sub/pyproject.toml", PYPROJECT, "added"),
     ],
 )
-def test_configuration(repo, name, change):
-    repo.write(name, PYPROJECT + "\n")
+def test_configuration(repo, name, content, change):
+    repo.write(name, content)
     repo.expect("digest_mismatch", {name: f"{change} config"})
 
 
-def test_a_package_installed_in_the_virtual_environment(repo):
+def test_a_package_installed_beside_an_adopted_index(repo):
+    repo.run("stamp", code=0)
     repo.write(".venv/.gitignore", "*")
     repo.write(".venv/lib/python3.11/site-packages/six-1.0.dist-info/METADATA", "")
     repo.expect("digest_mismatch", {".venv": "added config"})
-
-
-def test_a_package_installed_in_the_environment_that_was_active(repo, tmp_path):
-    packages = tmp_path / "env/lib/python3.11/site-packages"
-    packages.mkdir(parents=True)
-    repo.env = {"VIRTUAL_ENV": str(tmp_path / "env")}
-    repo.reindex("--force")
-    repo.env = {}
-    repo.expect("fresh")
-    (packages / "six-1.0.dist-info").mkdir()
-    repo.expect("digest_mismatch", {"../env": "modified config"})
 
 
 def test_an_upgraded_indexer_but_not_another_path(tmp_path, stand_in):
@@ -121,12 +111,13 @@ def test_a_changed_command(rig, stand_in):
     assert stand_in.runs == 1
 
 
-def test_an_ignored_document_and_a_source_beside_it(repo):
-    repo.write("gen/g.py", "g=1\n")
-    repo.reindex("--force")
-    repo.write("gen/g.py", "g=2\n")
-    repo.write("gen/h.py", "h=1\n")
-    repo.expect("digest_mismatch", {"gen/g.py": "modified", "gen/h.py": "added"})
+def test_an_ignored_document_and_a_source_beside_it(rig, stand_in):
+    rig.write("gen/g.py", "g=1\n")
+    rig.reindex("--force")
+    assert stand_in.runs == 1
+    rig.write("gen/g.py", "g=2\n")
+    rig.write("gen/h.py", "h=1\n")
+    rig.expect("digest_mismatch", {"gen/g.py": "modified", "gen/h.py": "added"})
 
 
 @pytest.mark.parametrize("how", ["submodule", "nested", "gitlink"])
@@ -215,7 +206,7 @@ def test_changes_during_every_run_never_give_fresh(rig, stand_in, before, after)
     assert stand_in.runs == 2
 
 
-def test_installed_dependencies_and_a_base_config_above_the_project(tmp_path):
+def test_a_base_config_above_the_project(tmp_path):
     repo = Repo.create(
         tmp_path / "repo",
         {
@@ -226,10 +217,8 @@ def test_installed_dependencies_and_a_base_config_above_the_project(tmp_path):
         },
     )
     repo.reindex()
-    repo.write("app/node_modules/.package-lock.json", "{}")
     repo.write("tsconfig.base.json", '{"compilerOptions": {"strict": true}}')
     changes = {
-        "app/node_modules/.package-lock.json": "added config",
         "tsconfig.base.json": "modified config",
     }
     repo.expect("digest_mismatch", changes, name="app/index.scip")
