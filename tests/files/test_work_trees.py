@@ -29,12 +29,12 @@ def test_a_submodule_in_a_folder_called_worktrees_is_part_of_it(tmp_path):
     assert "worktrees/library/b.py" in Listing(str(repo.path), below_top=False).files
 
 
-@pytest.mark.parametrize("language", ["python", "typescript"])
-def test_it_makes_no_index_stale_and_gets_no_document(tmp_path, language):
+@pytest.mark.parametrize(("language", "sources"), [("python", "shop"), ("typescript", "src")])
+def test_it_makes_no_index_stale_and_gets_no_document(tmp_path, language, sources):
     repo = Repo.sample(tmp_path / "repo", language)
     repo.reindex()
     before = (repo / "index.scip").read_bytes()
-    for place in (".claude/worktrees/one", "worktrees/two", "src/three"):
+    for place in (".claude/worktrees/one", "worktrees/two", f"{sources}/three"):
         repo.git("worktree", "add", place)
     repo.expect("fresh")
     repo.reindex("--force")
