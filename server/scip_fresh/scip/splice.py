@@ -1,4 +1,4 @@
-"""Writes a new index from an old one and some new documents, without decoding any document."""
+"""Writes a new index from the parts of others, without decoding any document."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import IO, NamedTuple
@@ -8,6 +8,8 @@ from scip_fresh.scip.wire import CUT_OFF, UnreadableIndexError, Wire
 _METADATA, _DOCUMENT, _EXTERNAL_SYMBOL = 1, 2, 3
 _NAME = 1
 """The field that holds a document's path, and a symbol's name."""
+_PROJECT_ROOT = 3
+_LENGTH_PREFIXED = 2
 _CHUNK = 1 << 20
 
 
@@ -30,21 +32,16 @@ class Pieces:
         self.metadata: list[Piece] = []
         self.documents: dict[str, Piece] = {}
         self.externals: dict[bytes, Piece] = {}
-        end = 0
-        while end < wire.size:
-            start = end
-            number, body, end = wire.field(start)
-            if end > wire.size:
-                raise UnreadableIndexError(CUT_OFF)
-            piece = Piece(wire, start, end)
+        for number, body, piece in _fields(wire, 0, wire.size):
             if number == _METADATA:
                 self.metadata.append(piece)
             elif number == _DOCUMENT:
-                path = wire.read(*wire.find(_NAME, body, end)).decode(errors="surrogateescape")
+                name = wire.read(*wire.find(_NAME, body, piece.end))
+                path = name.decode(errors="surrogateescape")
                 if self.documents.setdefault(path.replace("\\", "/"), piece) is not piece:
                     raise UnreadableIndexError("it has two documents for one file")
             elif number == _EXTERNAL_SYMBOL:
-                self.externals[wire.read(*wire.find(_NAME, body, end))] = piece
+                self.externals[wire.read(*wire.find(_NAME, body, piece.end))] = piece
 
 
 def splice(
@@ -63,7 +60,42 @@ def splice(
         documents |= pieces.documents
         externals |= pieces.externals
     chosen = [*old.metadata, *(documents[path] for path in order), *_sorted(externals, is_used)]
-    for wire, start, end in _joined(chosen):
+    _write(output, chosen)
+
+
+def relocate(output: IO[bytes], wire: Wire, project_root: str) -> None:
+    """Writes a copy of an index that names another URI as the folder that it describes."""
+    copied = 0
+    for number, body, piece in _fields(wire, 0, wire.size):
+        if number == _METADATA:
+            fields = _fields(wire, body, piece.end)
+            others = b"".join(each.read() for kind, _, each in fields if kind != _PROJECT_ROOT)
+            _write(output, [Piece(wire, copied, piece.start)])
+            output.write(_encode(_METADATA, others + _encode(_PROJECT_ROOT, project_root.encode())))
+            copied = piece.end
+    _write(output, [Piece(wire, copied, wire.size)])
+
+
+def _fields(wire: Wire, start: int, limit: int) -> Iterator[tuple[int, int, Piece]]:
+    """Yields the number of each field of a message, where its value starts, and the whole field."""
+    while start < limit:
+        number, body, end = wire.field(start)
+        if end > limit:
+            raise UnreadableIndexError(CUT_OFF)
+        yield number, body, Piece(wire, start, end)
+        start = end
+
+
+def _encode(number: int, value: bytes) -> bytes:
+    head, size = [number << 3 | _LENGTH_PREFIXED], len(value)
+    while size > 0x7F:
+        head.append(size & 0x7F | 0x80)
+        size >>= 7
+    return bytes([*head, size]) + value
+
+
+def _write(output: IO[bytes], pieces: list[Piece]) -> None:
+    for wire, start, end in _joined(pieces):
         for position in range(start, end, _CHUNK):
             output.write(wire.read(position, min(position + _CHUNK, end)))
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
+from scip_fresh.host.programs import which
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.model.coverage import Cause
 from scip_fresh.model.text import sanitise
@@ -59,7 +60,7 @@ def through_adapter(
     """
     recipe = job.recipe
     if job.program.identity:
-        start, (indexer, version) = ["node"], _installed(job)
+        start, (indexer, version) = [which("node") or "node"], _installed(job)
     else:
         pinned = f"{recipe.package}@{recipe.npx_version}"
         start = [job.program.path, "--yes", "--package", pinned, "--", "node"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -9,14 +10,17 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
+from scip_fresh.host.programs import runnable
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.node.launch import Order, RawGap
 from scip_fresh.indexers.trace import NodeTrace, traced
+from scip_fresh.model.text import sanitise
 from scip_fresh.reindex.update.facts import CannotUpdateError
 
 _TICK = 0.1
 _TAIL_BYTES = 64 << 10
 _EXIT_SECONDS = 5
+_ERROR_LINE = re.compile(r"^(?:\w*Error|FATAL ERROR)\b[^\r\n]*", re.MULTILINE)
 _NO_TRACE_FILE = os.path.join(os.devnull, "none")
 """A warm process sends its trace in a reply. It writes none where there is no such folder."""
 
@@ -34,7 +38,7 @@ class Client:
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
         try:
             self._process = subprocess.Popen(
-                launch.argv[:-1],  # With no order to carry out, the harness stays warm.
+                runnable(launch.argv[:-1]),  # With no order to carry out, the harness stays warm.
                 cwd=folder,
                 env=traced(launch.env, _NO_TRACE_FILE),
                 stdin=subprocess.PIPE,
@@ -107,7 +111,11 @@ class Client:
                 if (reply := self._replies.get(timeout=_TICK)) is not None:
                     return reply
                 self._log_reader.join(_EXIT_SECONDS)
-                raise CannotUpdateError("the adapter stopped during the update")
+                raise CannotUpdateError(f"the adapter stopped{self._last_error()}")
+
+    def _last_error(self) -> str:
+        errors = _ERROR_LINE.findall(self.output.decode(errors="replace"))
+        return f" with {sanitise(errors[-1], 200)}" if errors else ""
 
     def _read_replies(self, pipe: IO[bytes]) -> None:
         with pipe:
