@@ -101,7 +101,7 @@ def test_a_busy_adapter_ends_when_its_input_closes(toy):
 
     def cancel_once_it_hangs(doing):
         if b"Indexing base.toy" in client.output:
-            raise CancelledError
+            raise CancelledError("Stop.")
 
     client.waiting = cancel_once_it_hangs
     with pytest.raises(CancelledError):
