@@ -153,7 +153,8 @@ def _stale(update: Update) -> dict[str, tuple[Target, Judgement]]:
     return {
         target.path: (target, found)
         for target, found in update.snapshot.indexes()
-        if state_of(found.freshness) == "stale" and (found.changes or not found.incomplete)
+        if target.ours and state_of(found.freshness) == "stale"
+        if found.changes or not found.incomplete
     }
 
 

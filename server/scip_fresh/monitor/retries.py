@@ -40,7 +40,8 @@ class Retries:
             return 0, 0
         if self._built_before == _built(found):
             return self._failed + 1, self._overtaken
-        return 0, self._overtaken + 1
+        # An update writes no input, so whatever overtook it was the user's doing.
+        return 0, 0 if found.stamp and found.stamp.built == "updated" else self._overtaken + 1
 
 
 def _built(found: Judgement) -> tuple[str, str]:

@@ -4,11 +4,10 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scip_fresh.inputs.comparison import Comparison, Record
-from scip_fresh.inputs.stamps import Stamp, kept_entry
+from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target, in_build_order
-from scip_fresh.inputs.target_scope import recipe_of_language, scope_of
-from scip_fresh.model.errors import CancelledError, UsageError, UserError
+from scip_fresh.inputs.target_scope import recipe_of_language
+from scip_fresh.model.errors import UsageError, UserError
 from scip_fresh.model.text import sanitise
 from scip_fresh.model.verdicts import Fresh
 from scip_fresh.reindex import kept, store, trust
@@ -16,13 +15,16 @@ from scip_fresh.reindex.build import Build
 from scip_fresh.reindex.empty import build_empty
 from scip_fresh.reindex.failures import recording_failure
 from scip_fresh.reindex.handoff import hand_off
+from scip_fresh.reindex.parallel import run_together
 from scip_fresh.reindex.replaced import recover
 from scip_fresh.reindex.runner import Control
+from scip_fresh.reindex.shortcuts import Shortcuts
 from scip_fresh.reindex.swap import swap_in
+from scip_fresh.reindex.update.facts import CannotUpdateError
+from scip_fresh.reindex.update.warm import WarmIndexers
 from scip_fresh.scip.audit.running import document_paths
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.workspace.guard import guard
-from scip_fresh.workspace.judges.stamped import StampedJudge
 from scip_fresh.workspace.runs import Runs
 from scip_fresh.workspace.workspace import Workspace
 
@@ -35,27 +37,43 @@ class Failure(NamedTuple):
 
 
 def reindex(
-    workspace: Workspace, targets: Sequence[Target], control: Control, *, force: bool = False
+    workspace: Workspace,
+    targets: Sequence[Target],
+    control: Control,
+    *,
+    force: bool = False,
+    warm: WarmIndexers | None = None,
 ) -> list[Failure]:
-    """Re-indexes the targets that are not fresh. One failure does not stop the rest."""
-    failures = []
-    runs = Runs(workspace.path)
-    for target in in_build_order([target for target in targets if target.ours]):
+    """Re-indexes the targets that are not fresh. One failure does not stop the rest.
+
+    The indexers that make updates stay in `warm`. Without it, none outlives the call.
+    """
+    runs, indexers = Runs(workspace.path), warm or WarmIndexers(idle_seconds=0)
+    errors: dict[Target, UserError] = {}
+
+    def is_due(view: Workspace, target: Target) -> bool:
+        unsettled = store.has_leftovers(view.path, target.path) or runs.last_failure(target.path)
+        return force or bool(unsettled) or needs_work(view, target)
+
+    def follows_another(target: Target) -> bool:
+        return bool(target.inputs) and any(map(target.takes, targets))
+
+    def work(view: Workspace, target: Target, control: Control) -> None:
         try:
-            if target.inputs and any(map(target.takes, targets)):
-                workspace.rescan()
-            if (
-                force
-                or store.has_leftovers(workspace.path, target.path)
-                or runs.last_failure(target.path)
-                or needs_work(workspace, target)
-            ):
-                _Reindex(workspace, target, control, force).run()
+            if follows_another(target):
+                view.rescan()
+            if is_due(view, target):
+                _Reindex(view, target, control, force, indexers).run()
         except UserError as error:
-            failures.append(Failure(target, error))
-            if isinstance(error, CancelledError):
-                break
-    return failures
+            errors[target] = error
+
+    ordered = in_build_order([target for target in targets if target.ours])
+    due = [target for target in ordered if follows_another(target) or is_due(workspace, target)]
+    if len(due) == 1:
+        work(workspace, due[0], control)
+    elif due:
+        run_together(workspace, due, control, work)
+    return [Failure(target, errors[target]) for target in due if target in errors]
 
 
 def outdated(workspace: Workspace, targets: Sequence[Target]) -> list[Target]:
@@ -78,12 +96,20 @@ def needs_work(workspace: Workspace, target: Target) -> bool:
 class _Reindex:
     """Makes one index fresh, by the cheapest means."""
 
-    def __init__(self, workspace: Workspace, target: Target, control: Control, force: bool) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        target: Target,
+        control: Control,
+        force: bool,
+        warm: WarmIndexers,
+    ) -> None:
         self._workspace = workspace
         self._tree = workspace.tree
         self._target = target
         self._control = control
         self._force = force
+        self._warm = warm
         self._waited = False
 
     def run(self) -> None:
@@ -99,7 +125,7 @@ class _Reindex:
             if (self._force and not self._waited) or needs_work(self._workspace, target):
                 self._make(self._buildable(scratch), scratch)
 
-    def _make(self, target: Target, scratch: str) -> None:
+    def _make(self, target: Target, scratch: str, *, may_retry: bool = True) -> None:
         tree, control = self._tree, self._control
         known = self._workspace.stamp_folder.latest().get(target.path)
         empty = os.path.join(scratch, "empty")
@@ -108,15 +134,31 @@ class _Reindex:
             return swap_in(self._workspace, target, scratch, result, empty, control.say)
         trust.require(tree.workspace, target, control.consent)  # Planning starts programs too.
         build = Build(tree, target, scratch)
-        may_restore = not (self._force or target.lies_outside)
-        result = self._restore(target, build, known) if may_restore else None
-        if result is None:
-            control.say(f"Indexing {sanitise(target.name)}.")
-            result = build.run(control, known.documents if known else {})
-            if not target.lies_outside:
-                kept.keep(tree.workspace, scratch, result, build.output)
-        control.check_cancelled()
-        return swap_in(self._workspace, target, scratch, result, build.output, control.say)
+        caveat = ""
+        if not (self._force or target.lies_outside):
+            shortcuts = Shortcuts(self._workspace, target, build, control)
+            if result := shortcuts.restore():
+                return self._finish(target, scratch, result, build.output, keep=False)
+            try:
+                if result := shortcuts.update(self._warm):
+                    return self._finish(target, scratch, result, build.output, keep=True)
+            except CannotUpdateError as error:
+                self._workspace.rescan()
+                given, build = build.sources, Build(tree, target, scratch)
+                if may_retry and given != build.sources:  # Files came or went under the adapter.
+                    return self._make(target, scratch, may_retry=False)
+                caveat = f"built in full after an update failed: {error}"
+                control.say(f"The update of {sanitise(target.name)} failed: {error}.")
+        control.say(f"Indexing {sanitise(target.name)}.")
+        result = build.run(control, known.documents if known else {})
+        result = result.model_copy(update={"caveat": result.caveat or caveat})
+        return self._finish(target, scratch, result, build.output, keep=not target.lies_outside)
+
+    def _finish(self, target: Target, scratch: str, stamp: Stamp, built: str, keep: bool) -> None:
+        if keep:
+            kept.keep(self._tree.workspace, scratch, stamp, built, self._tree.head.branch)
+        self._control.check_cancelled()
+        swap_in(self._workspace, target, scratch, stamp, built, self._control.say)
 
     def _wait(self) -> None:
         self._control.check_cancelled()
@@ -155,25 +197,3 @@ class _Reindex:
         if recipe and (target.root, recipe) in self._workspace.plan.projects:
             return target._replace(recipe=recipe)
         raise hand_off(self._tree, target, scratch)
-
-    def _restore(self, target: Target, build: Build, known: Stamp | None) -> Stamp | None:
-        def holds(candidate: Stamp) -> bool:
-            if candidate.indexer != build.indexer or not target.is_built_as(candidate):
-                return False
-            # The ignored sources that a later build found must not be missing from this one.
-            beside = (*candidate.scope.beside, *(known.scope.beside if known else ()))
-            stored = candidate.scope.model_copy(update={"beside": beside})
-            now = Comparison(scope_of(self._tree, target, stored), Record.of(candidate))
-            return not (now.changes or now.unreadable or now.is_blind())
-
-        judge = self._workspace.judge_of(target)
-        likely = None
-        if isinstance(judge, StampedJudge):
-            likely = kept_entry(judge.stamp, judge.comparison.inputs_digest)
-        restored = kept.restore(self._tree.workspace, target.path, likely, holds, build.output)
-        if restored is None:
-            return None
-        self._control.say(f"Restored {sanitise(target.name)} from the kept indexes.")
-        return restored.model_copy(
-            update={"commit": self._tree.commit, "configured": target.configured}
-        )

@@ -44,6 +44,13 @@ class Pieces:
                 self.externals[wire.read(*wire.find(_NAME, body, piece.end))] = piece
 
 
+def first_document(wire: Wire) -> Piece | None:
+    """Returns an index's first document, and reads no further."""
+    return next(
+        (piece for kind, _, piece in _fields(wire, 0, wire.size) if kind == _DOCUMENT), None
+    )
+
+
 def splice(
     output: IO[bytes],
     old: Pieces,

@@ -17,6 +17,7 @@ from scip_fresh.monitor.log import start_logging
 from scip_fresh.monitor.messages import Update
 from scip_fresh.monitor.monitor import Monitor
 from scip_fresh.reindex.reindex import reindex
+from scip_fresh.reindex.update.warm import WarmIndexers
 from scip_fresh.workspace.config import load_config
 from scip_fresh.workspace.plugins import installed_checks
 
@@ -32,9 +33,11 @@ def run(arguments: Namespace) -> int:
     updates: SimpleQueue[Update] = SimpleQueue()
     monitor = Monitor(os.path.realpath(arguments.folder), updates.put, limit=None)
 
+    warm = WarmIndexers()
+
     def run_reindex(targets: list[Target]) -> None:
         with monitor.busy(), terminal_control("unasked", low_priority=True) as control:
-            say_failures(reindex(monitor.copy_workspace(), targets, control))
+            say_failures(reindex(monitor.copy_workspace(), targets, control, warm=warm))
 
     automatic = Automatic(monitor, run_reindex)
     if arguments.reindex:

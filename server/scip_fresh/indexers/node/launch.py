@@ -9,7 +9,6 @@ from typing import TypedDict
 
 from scip_fresh.host.programs import which
 from scip_fresh.indexers.job import Job, Launch
-from scip_fresh.model.coverage import Cause
 from scip_fresh.model.text import sanitise
 
 ORDER_FILE = "order.json"
@@ -37,14 +36,6 @@ class Order(TypedDict):
     gaps: str
 
 
-class RawGap(TypedDict):
-    """The `Gap` of `protocol.d.ts`."""
-
-    cause: Cause
-    paths: list[str]
-    summary: str
-
-
 def through_adapter(
     job: Job,
     stock: Launch,
@@ -67,8 +58,8 @@ def through_adapter(
         indexer, version = recipe.package, recipe.npx_version
     if version != tested_version:
         found = f"this is {sanitise(version)}" if version else "this one's version is unknown"
-        reason = f"Updates need {recipe.name} {tested_version}, and {found}, so it runs in full."
-        return stock._replace(notices=(*stock.notices, reason))
+        caveat = f"always built in full: updates need {recipe.name} {tested_version}, and {found}"
+        return stock._replace(caveat=caveat)
     order_file = os.path.join(job.scratch, ORDER_FILE)
     order: Order = {
         "adapter": str(adapter),

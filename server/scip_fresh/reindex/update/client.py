@@ -12,8 +12,9 @@ from typing import IO, Any
 
 from scip_fresh.host.programs import runnable
 from scip_fresh.indexers.job import Launch
-from scip_fresh.indexers.node.launch import Order, RawGap
+from scip_fresh.indexers.node.launch import Order
 from scip_fresh.indexers.trace import NodeTrace, traced
+from scip_fresh.model.coverage import ReportedGap
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex.update.facts import CannotUpdateError
 
@@ -74,7 +75,7 @@ class Client:
         for number, path in enumerate(paths, 1):
             yield self._receive(f"{number}/{len(paths)} {path}")
 
-    def finish(self, old_gaps: list[RawGap]) -> tuple[list[RawGap], NodeTrace]:
+    def finish(self, old_gaps: list[ReportedGap]) -> tuple[list[ReportedGap], NodeTrace]:
         """Returns the gaps, and what the process has read since the last update."""
         self._send({"do": "finish", "gaps": old_gaps})
         reply = self._receive_json("Finishing")

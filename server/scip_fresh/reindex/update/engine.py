@@ -7,8 +7,9 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
-from scip_fresh.indexers.node.launch import Order, RawGap
+from scip_fresh.indexers.node.launch import Order
 from scip_fresh.indexers.trace import NodeTrace
+from scip_fresh.model.coverage import ReportedGap
 from scip_fresh.reindex.update.client import Client
 from scip_fresh.reindex.update.effects import Effects, differing_keys
 from scip_fresh.reindex.update.facts import (
@@ -27,12 +28,12 @@ class Updated(NamedTuple):
 
     documents: list[str]
     redone: set[str]
-    gaps: list[RawGap]
+    gaps: list[ReportedGap]
     trace: NodeTrace
 
 
 def update(
-    client: Client, order: Order, index: str, changed: Collection[str], gaps: list[RawGap]
+    client: Client, order: Order, index: str, changed: Collection[str], gaps: list[ReportedGap]
 ) -> Updated:
     """Writes an update of `index` to the order's output. Raises CannotUpdateError.
 
@@ -58,7 +59,7 @@ class _Update:
         self._new_facts: dict[str, Facts] = {}
         """These cover the documents that were made again, and those that have gone."""
 
-    def run(self, changed: Collection[str], gaps: list[RawGap]) -> Updated:
+    def run(self, changed: Collection[str], gaps: list[ReportedGap]) -> Updated:
         before, sources = self._old.documents.keys(), set(self._order["job"]["sources"])
         root = self._order["job"]["root"]
         gone = {path for path in changed if not os.path.exists(os.path.join(root, path))}

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from scip_fresh.scip.splice import Piece
+from scip_fresh.scip.splice import Piece, first_document
+from scip_fresh.scip.wire import UnreadableIndexError, open_wire
 
 _TRAILER = struct.Struct("<6I8s")
 """The length of each list, and the maker."""
@@ -41,15 +42,19 @@ def key_for(name: bytes) -> int:
     return memoryview(hashlib.sha256(name).digest()).cast("Q")[0]
 
 
-def is_made_by(document: Piece, maker: str) -> bool:
-    """Returns whether a document ends in the facts of this adapter and this indexer."""
-    wire, start, end = document
-    return end - start > _TRAILER.size and wire.read(end - _WORD_BYTES, end).hex() == maker
+def is_updatable(index: str, maker: str) -> bool:
+    """Returns whether this adapter and this indexer seem to have made an index file."""
+    try:
+        with open_wire(index) as wire:
+            document = first_document(wire)
+            return document is not None and _is_made_by(document, maker)
+    except UnreadableIndexError:
+        return False
 
 
 def facts_of(document: Piece, maker: str) -> Facts:
     """Returns a document's facts, reading nothing else of it."""
-    if not is_made_by(document, maker):
+    if not _is_made_by(document, maker):
         raise CannotUpdateError("another program made the old index")
     wire, start, end = document
     end -= _TRAILER.size
@@ -59,3 +64,9 @@ def facts_of(document: Piece, maker: str) -> Facts:
         raise CannotUpdateError("the old index is damaged")
     words = memoryview(wire.read(end - size, end)).cast("Q")
     return Facts(*(words[first:last] for first, last in pairwise(accumulate(lengths, initial=0))))
+
+
+def _is_made_by(document: Piece, maker: str) -> bool:
+    """Returns whether a document ends in the facts of this adapter and this indexer."""
+    wire, start, end = document
+    return end - start > _TRAILER.size and wire.read(end - _WORD_BYTES, end).hex() == maker
