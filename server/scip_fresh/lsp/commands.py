@@ -130,6 +130,7 @@ class Commands:
         """Withdraws every approval for the workspace."""
         opened = request.place.opened
         await asyncio.to_thread(trust.revoke, opened.path)
+        opened.warm.close(opened.path)
         message = f"Nothing is approved in {folder_title(opened.spelled_path())} now."
         self._messages.tell(Notice(severity="information", message=message))
 
@@ -164,7 +165,7 @@ class Commands:
             def work() -> list[Failure]:
                 with opened.monitor.busy():
                     copy = workspace or opened.monitor.copy_workspace()
-                    return reindex(copy, titled, control, force=force)
+                    return reindex(copy, titled, control, force=force, warm=opened.warm)
 
             failures = await asyncio.to_thread(work)
         await self._documents.caught_up()

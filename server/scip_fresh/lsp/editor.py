@@ -21,6 +21,7 @@ from scip_fresh.lsp.protocol import CommandArgument, Status
 from scip_fresh.lsp.quick_fixes import approval_action, quick_fixes
 from scip_fresh.lsp.settings import SettingsSource
 from scip_fresh.monitor.automatic import NOT_APPROVED
+from scip_fresh.reindex.update.warm import WarmIndexers
 
 
 class Editor:
@@ -35,6 +36,7 @@ class Editor:
         self.commands = Commands(messages, self.progress, self.documents)
         self.dispatcher = Dispatcher(self.folders, messages)
         self._connection = connection
+        self._warm = WarmIndexers()
         self._is_listening = False
         """Whether the client may be sent statuses: from `initialized` to `shutdown`."""
         self._has_first_settings = False
@@ -106,7 +108,7 @@ class Editor:
 
     def _open_workspace(self, folder: str) -> OpenWorkspace:
         listener = Listener(self._send, self._on_change, self._reindex_unasked, self.folders.move)
-        opened = OpenWorkspace(folder, listener)
+        opened = OpenWorkspace(folder, listener, self._warm)
         opened.configure(self.settings.current)
         return opened
 

@@ -23,6 +23,7 @@ from scip_fresh.monitor.automatic import NOT_APPROVED, Automatic
 from scip_fresh.monitor.messages import Update
 from scip_fresh.monitor.monitor import Monitor
 from scip_fresh.reindex.trust import approvals
+from scip_fresh.reindex.update.warm import WarmIndexers
 from scip_fresh.workspace.snapshot import Snapshot
 
 MOST_CHANGES_SENT = 200
@@ -45,7 +46,7 @@ class Listener(NamedTuple):
 class OpenWorkspace:
     """A workspace, and the editor's folders that lie in it."""
 
-    def __init__(self, folder: str, listener: Listener) -> None:
+    def __init__(self, folder: str, listener: Listener, warm: WarmIndexers) -> None:
         self.path = workspace_of(folder)
         self.uris: list[str] = []
         self.latest: Update | None = None
@@ -54,6 +55,7 @@ class OpenWorkspace:
         self.has_changed = False
         """Whether any input has changed since the workspace was opened."""
         self.keeping_up = KeepingUp(self.announce)
+        self.warm = warm
         self._listener = listener
         self._loop = asyncio.get_running_loop()
         self._tasks: set[asyncio.Task[object]] = set()
@@ -68,6 +70,7 @@ class OpenWorkspace:
         self.automatic.configure(mode, settings.auto_reindex_delay)
         if not settings.trusted:
             self._cancel_tasks()
+            self.warm.close(self.path)
 
     def view(self, snapshot: Snapshot, uris: list[str]) -> Snapshot:
         """Returns the part of a snapshot that concerns some of the folders."""
@@ -127,6 +130,7 @@ class OpenWorkspace:
         self.keeping_up.give_up()
         self.automatic.stop()
         self.monitor.stop()
+        self.warm.close(self.path)
 
     def _status(self, uri: str, update: Update, revision: int) -> Status:
         snapshot, top = self.view(update.snapshot, [uri]), self.spelled_path(uri)
