@@ -22,7 +22,8 @@ class ListedFolder(NamedTuple):
 
     folder: str
     endings: tuple[str, ...]
-    """Only such names can matter. One that starts with `/` is a file in a subfolder."""
+    """Only such names can matter. One that starts with `/` is a file in a subfolder, and one that
+    starts with `!` is a subfolder that is passed over."""
     deep: bool
     """Whether a new subfolder would be listed in its turn."""
     names: tuple[str, ...]

@@ -100,7 +100,7 @@ class ObservedChanges:
         found: _Found = {}
         for name in set(names).symmetric_difference(now):
             path = join(folder, name)
-            if deep and name.startswith("."):
+            if deep and (name.startswith(".") or f"!{name}" in endings):
                 continue  # Neither indexer's wildcards match a hidden name.
             if not deep or name.endswith(endings):
                 found[path] = "deleted" if name in names else "added"

@@ -19,7 +19,7 @@ _COMPONENTS = (".astro", ".svelte", ".vue")
 
 def plan(job: Job, stock: Launch) -> Launch:
     """Returns the adapter's launch, with the stock program's to fall back on."""
-    excluded = ("*.min.js", *job.recipe.exclude, *getattr(job, "exclude", ()))
+    excluded = ("*.min.js", *job.recipe.exclude, *job.exclude)
     stock = with_solution(job, stock)._replace(gaps=_unreadable(job, excluded))
     settings = {"packages": _packages(job), "excluded": _as_expressions(excluded)}
     return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings)

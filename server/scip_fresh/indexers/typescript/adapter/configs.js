@@ -2,11 +2,19 @@
 "use strict";
 
 const { posix } = require("node:path");
+const { only } = require("../../node/trace.js");
 const { remember } = require("./disk.js");
 const { ts } = require("./indexer.js").indexer;
+const { outputFoldersOf } = require("./outputs.js");
 
+const DECLARATIONS = [".d.ts", ".d.mts", ".d.cts"];
 const NO_INPUTS = [18002, 18003];
 const INVALID_CHOICE = 6046;
+/** Looking for these names, unlike listing the folder, makes no other JSON file an input. */
+const VARIANTS =
+  "app lib src server web worker node test tests spec vitest jest e2e storybook scripts tools".split(
+    " ",
+  );
 const DECLARES_GLOBALS = /^\s*(?:declare\s+(?:global|module)|export\s+as\s+namespace)\b/m;
 const IS_MODULE = /^(?:import|export)\b/m;
 
@@ -14,6 +22,8 @@ const IS_MODULE = /^(?:import|export)\b/m;
  * @typedef {import("typescript").ParsedCommandLine & { file: string, isSpecific: boolean }} Config
  *   Its `fileNames` are the sources that it includes, and the other files that it needs.
  */
+
+/** @typedef {Parameters<import("typescript").ParseConfigHost["readDirectory"]>} Search */
 
 class Configs {
   #disk;
@@ -60,10 +70,9 @@ class Configs {
    * @param {string} folder
    */
   variantsIn(folder) {
-    const names = this.#disk.list(folder).files.filter((name) => /^tsconfig\..+\.json$/.test(name));
-    return names
-      .flatMap((name) => this.at(`${folder}/${name}`) ?? [])
-      .filter(({ errors, isSpecific }) => isSpecific && !errors.length);
+    return VARIANTS.flatMap((name) => this.at(`${folder}/tsconfig.${name}.json`) ?? []).filter(
+      ({ errors, isSpecific }) => isSpecific && !errors.length,
+    );
   }
 
   /** @param {string} file */
@@ -89,14 +98,16 @@ class Configs {
     const disk = this.#disk;
     // `extends` may name a member of the workspace, which need not be installed.
     const linked = (/** @type {string} */ path) => this.#members.linked(path)?.path;
+    /** @type {Search | undefined} */
+    let search;
     /** @type {import("typescript").ParseConfigHost} */
     const host = {
       useCaseSensitiveFileNames: ts.sys.useCaseSensitiveFileNames,
       fileExists: (path) => disk.isFile(linked(path) ?? path),
       readFile: (path) => ts.sys.readFile(linked(path) ?? path),
       realpath: (path) => linked(path) ?? disk.realPath(path),
-      readDirectory: (folder, endings, excludes, includes, depth) =>
-        this.#match(folder, endings, excludes, includes, depth),
+      // The search waits until the options say where the output goes.
+      readDirectory: (...given) => ((search = given), []),
     };
     const json = ts.parseJsonText(file, ts.sys.readFile(file) ?? "");
     const parsed = ts.parseJsonSourceFileConfigFileContent(
@@ -112,34 +123,46 @@ class Configs {
         (error) => !NO_INPUTS.includes(error.code) && !allowNewerEdition(error, parsed.options),
       );
     const isSpecific = ["include", "files"].some((key) => key in parsed.raw);
-    const config = { ...parsed, errors, file, isSpecific };
+    const matched = search
+      ? this.#match(search, outputFoldersOf(posix.dirname(file), parsed.options))
+      : [];
+    const fileNames = [...new Set([...parsed.fileNames, ...matched])];
+    const config = { ...parsed, errors, file, fileNames, isSpecific };
     this.#outputs.declare(posix.dirname(file), config);
     return config;
   }
 
   /**
    * Matches `include` against the sources, and against other files that declare globals.
-   * @param {string} base
-   * @param {readonly string[]} endings
-   * @param {readonly string[] | undefined} excludes
-   * @param {readonly string[]} includes
-   * @param {number | undefined} depth
+   * @param {Search} search
+   * @param {string[]} written The config's own output folders.
    */
-  #match(base, endings, excludes, includes, depth) {
+  #match([base, endings, excludes, includes, depth], written) {
     const disk = this.#disk;
     const named = new Set(includes.flatMap((pattern) => pattern.split("/")));
-    const isWanted = (/** @type {string} */ folder) =>
-      disk.sourceFolders.has(folder) ||
-      named.has(posix.basename(folder)) ||
-      !(this.#outputs.looksBuilt(folder) || this.#isCheckout(folder));
+    /** Returns the names of the subfolders, there or not, that would hold only build output. */
+    const outputsIn = (/** @type {string} */ folder) => {
+      const own = written
+        .filter((each) => posix.dirname(each) === folder)
+        .map((each) => posix.basename(each));
+      return [...this.#outputs.namesIn(folder), ...own].filter(
+        (name) => !named.has(name) && !disk.sourceFolders.has(`${folder}/${name}`),
+      );
+    };
     /** @param {string} folder */
     const entriesOf = (folder) => {
-      if (!isWanted(folder)) return { files: [], directories: [] };
-      const { files, directories } = disk.list(folder);
+      if (!named.has(posix.basename(folder)) && this.#isCheckout(folder))
+        return { files: [], directories: [] };
+      const skipped = outputsIn(folder);
+      const wanted = [...DECLARATIONS, ...skipped.map((name) => `!${name}`)];
+      const { files, directories } = only(wanted, () => disk.list(folder));
       const isCandidate = (/** @type {string} */ name) =>
         disk.sources.has(`${folder}/${name}`) ||
         (ts.isDeclarationFileName(name) && !this.#isBuiltInPlace(`${folder}/${name}`));
-      return { files: files.filter(isCandidate), directories };
+      return {
+        files: files.filter(isCandidate),
+        directories: directories.filter((name) => !skipped.includes(name)),
+      };
     };
     const { useCaseSensitiveFileNames: exact } = ts.sys;
     return ts
@@ -153,7 +176,12 @@ class Configs {
    */
   #isCheckout(folder) {
     const git = `${folder}/.git`;
-    return this.#disk.isInside(folder) && (this.#disk.isFile(git) || this.#disk.isFolder(git));
+    const disk = this.#disk;
+    return (
+      disk.isInside(folder) &&
+      !disk.sourceFolders.has(folder) &&
+      (disk.isFile(git) || disk.isFolder(git))
+    );
   }
 
   /** @param {string} declarations */

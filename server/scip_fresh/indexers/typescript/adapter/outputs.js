@@ -5,7 +5,8 @@
 const { posix } = require("node:path");
 const { isUnder, upwards } = require("./disk.js");
 
-const OUTPUT_NAME = /^(?:dist(?:[-_.].*)?|build|out|lib|esm?|cjs|umd|coverage|storybook-static)$/;
+const OUTPUT_NAMES =
+  "dist dist-esm dist-cjs dist-types build out lib es esm cjs umd coverage".split(" ");
 const FORMAT_NAME =
   /^(?:esm?\d*|es\d+|[cm]js|commonjs|umd|dts|typ(?:es|ings)|declarations|node|browser|modern|lib|src)$/;
 const SOURCE_FOLDERS = ["src", "source", "lib"];
@@ -36,22 +37,18 @@ class Outputs {
   declare(home, { options, fileNames }) {
     const written = fileNames.filter((file) => this.#disk.sources.has(file));
     const origins = [options.rootDir ?? commonFolder(written) ?? home, home];
-    for (const folder of [options.outDir, options.declarationDir]) {
-      if (!folder || isUnder(home, folder)) continue;
+    for (const folder of outputFoldersOf(home, options)) {
       this.#declared.set(folder, [...(this.#declared.get(folder) ?? []), ...origins]);
     }
   }
 
   /**
-   * Returns whether a folder is named as build output is, and holds no source.
+   * Returns the names under which build output commonly lies in this folder.
    * @param {string} folder
    */
-  looksBuilt(folder) {
-    if (this.#disk.sourceFolders.has(folder) || !OUTPUT_NAME.test(posix.basename(folder)))
-      return false;
-    const above = posix.dirname(folder);
-    const isTop = above === this.#disk.root || this.#members.manifest(above) !== undefined;
-    return isTop || posix.basename(folder) === "dist";
+  namesIn(folder) {
+    const isTop = folder === this.#disk.root || this.#members.isListed(folder);
+    return isTop ? OUTPUT_NAMES : ["dist"];
   }
 
   /**
@@ -64,7 +61,7 @@ class Outputs {
     );
     return (
       folders.find((folder) => this.#declared.has(folder)) ??
-      folders.findLast((folder) => this.looksBuilt(folder) && !this.#isPackage(folder))
+      folders.findLast((folder) => this.#looksBuilt(folder))
     );
   }
 
@@ -134,11 +131,12 @@ class Outputs {
   }
 
   /**
-   * A package beside the project may well be called `lib`.
+   * A folder that holds a source is no output, and a package may well be called `lib`.
    * @param {string} folder
    */
-  #isPackage(folder) {
-    return !this.#disk.isInside(folder) && this.#members.isListed(folder);
+  #looksBuilt(folder) {
+    if (this.#disk.sourceFolders.has(folder) || this.#members.isListed(folder)) return false;
+    return this.namesIn(posix.dirname(folder)).includes(posix.basename(folder));
   }
 }
 
@@ -150,6 +148,15 @@ function stemOf(file) {
   return file.replace(ENDING, "").replace(/(?:\/index)+$/, "");
 }
 
+/**
+ * Returns where a tsconfig has the compiler write, unless that is among its own files.
+ * @param {string} home The tsconfig's folder.
+ * @param {import("typescript").CompilerOptions} options
+ */
+function outputFoldersOf(home, { outDir, declarationDir }) {
+  return [outDir ?? home, declarationDir ?? home].filter((folder) => !isUnder(home, folder));
+}
+
 /** @param {string[]} files */
 function commonFolder([first, ...others]) {
   if (first === undefined) return undefined;
@@ -158,4 +165,4 @@ function commonFolder([first, ...others]) {
   );
 }
 
-module.exports = { Outputs, stemOf };
+module.exports = { Outputs, outputFoldersOf, stemOf };
