@@ -58,7 +58,7 @@ def test_what_has_no_unique_name_is_still_reached_from_another_tsconfig(folder):
     assert index.lands("b/uses.tsx", "absent") == ["b/uses.tsx:3"]
     assert index.undefined() == set()
     for name, [document] in index.documents.items():
-        assert list(mismatches(document, (folder.path / name).read_bytes())) == []
+        assert list(mismatches(document, name, (folder.path / name).read_bytes())) == []
 
 
 def test_a_generated_number_outlasts_edits_to_other_declarations(folder):

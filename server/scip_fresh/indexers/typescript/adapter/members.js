@@ -1,6 +1,7 @@
 // Finds the workspace member that a package name stands for, whether or not it is installed.
 "use strict";
 
+const { posix } = require("node:path");
 const { untraced } = require("../../node/trace.js");
 const { isUnder, remember, upwards } = require("./disk.js");
 const { ts } = require("./indexer.js").indexer;
@@ -19,6 +20,8 @@ class Members {
   #found = new Map();
   /** @type {Map<unknown, string[]> | undefined} */
   #byName;
+  /** @type {Map<string | undefined, string> | undefined} */
+  #firstSources;
 
   /**
    * @param {import("./disk.js").Disk} disk
@@ -93,6 +96,27 @@ class Members {
     const [, above, name, rest] = INSTALLED.exec(path.slice(start)) ?? [];
     const member = name && this.find(name, path.slice(0, start) + (above ?? ""));
     return member ? { member, path: member + (rest ?? "") } : undefined;
+  }
+
+  /**
+   * Returns the stem at which an import that found no package of this name would notice one.
+   * @param {string} name
+   */
+  stemFor(name) {
+    return this.#disk.absolute(`node_modules/${name}`);
+  }
+
+  /**
+   * A member's first source stands for it, so a new member is noticed as that file arrives.
+   * @param {string} file
+   */
+  stemsAnnouncedBy(file) {
+    this.#firstSources ??= new Map(
+      [...this.#disk.sources].reverse().map((each) => [this.packageOf(posix.dirname(each)), each]),
+    );
+    const home = this.packageOf(posix.dirname(file));
+    const name = home && this.#firstSources.get(home) === file && this.manifest(home)?.["name"];
+    return typeof name === "string" ? [this.stemFor(name)] : [];
   }
 
   /**

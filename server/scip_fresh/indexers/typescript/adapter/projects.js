@@ -14,6 +14,7 @@ const { ts } = require("./indexer.js").indexer;
  * @property {string} folder
  * @property {Config | undefined} config If it has errors, the project cannot be indexed.
  * @property {import("typescript").CompilerOptions} options
+ * @property {number} [margin] By how many files the config that it borrows is ahead of the next.
  * @property {string[]} sources The sources that get their documents from it.
  */
 
@@ -86,9 +87,12 @@ class Projects {
         this.#disk.isInside(folder) ? [] : this.#configs.in(folder),
       ).filter((config) => posix.dirname(config.file) === folder);
       // A solution has no options to speak of, so the largest of its parts lends them.
-      const largest = own.toSorted((a, b) => b.fileNames.length - a.fileNames.length)[0];
+      const [largest, next] = own.toSorted((a, b) => b.fileNames.length - a.fileNames.length);
       const broken = own.find(({ errors, fileNames }) => errors.length && fileNames.includes(file));
-      if (largest) return this.#project(broken ?? largest, folder, " and others");
+      if (!largest) continue;
+      const project = this.#project(broken ?? largest, folder, " and others");
+      if (next) project.margin = largest.fileNames.length - next.fileNames.length;
+      return project;
     }
     return this.#project(undefined, this.#members.packageOf(from) ?? root, "/");
   }

@@ -2,6 +2,7 @@
 // member of the workspace is linked and every built file stands for its source.
 "use strict";
 
+const { isBuiltin } = require("node:module");
 const { posix } = require("node:path");
 const { remember } = require("./disk.js");
 const { ts } = require("./indexer.js").indexer;
@@ -103,6 +104,8 @@ class Resolver {
     if (entry) found = ownModule(entry);
     // Built declarations with no known source still give types to what is imported.
     if (!found && view.hidOutput) found = this.#ask(specifier, file, mode, choices, this.host);
+    if (isBare && (member || !found) && !isBuiltin(specifier))
+      probed.add(this.#members.stemFor(packageName));
     return { resolvedModule: this.#settle(found, member, probed), stems: [...probed] };
   }
 

@@ -3,10 +3,14 @@
 "use strict";
 
 const { pathToFileURL } = require("node:url");
+const { remember } = require("./disk.js");
 const { FileNames, encodeDocument } = require("./document.js");
+const { Describer } = require("./facts.js");
 const { findGaps } = require("./gaps.js");
 const { scip, version } = require("./indexer.js").indexer;
+const { stopKeepingComments } = require("./inheritance.js");
 const { layOut } = require("./layout.js");
+const { stemOf } = require("./outputs.js");
 const { Programs } = require("./programs.js");
 const { Survey } = require("./survey.js");
 
@@ -20,9 +24,12 @@ class Session {
   #survey = new Survey();
   /** @type {import("./survey.js").Findings | undefined} */
   #findings;
+  /** @type {WeakMap<import("typescript").Program, Describer>} */
+  #describers = new WeakMap();
 
   /** @param {Job} job */
   constructor(job) {
+    stopKeepingComments();
     this.#job = job;
     this.#layout = layOut(job);
     this.#names = new FileNames(this.#layout.disk.root);
@@ -31,18 +38,35 @@ class Session {
   /**
    * @param {Job} job
    * @param {string[]} changed
+   * @param {{ added: string[], removed: string[] }} kinds
    */
-  refresh(job, changed) {
+  refresh(job, changed, { added, removed }) {
     const files = changed.map((path) => this.#layout.disk.absolute(path));
-    const isReshaped = JSON.stringify(job) !== JSON.stringify(this.#job);
+    // A file that is no source can come, go or start to declare globals with no change to the job.
+    const isReshaped =
+      JSON.stringify(job) !== JSON.stringify(this.#job) ||
+      (this.#findings !== undefined && files.some((file) => !this.#layout.disk.sources.has(file)));
     this.#job = job;
     if (isReshaped) {
       this.#layout = layOut(job);
       this.#names = new FileNames(this.#layout.disk.root);
     }
+    const before = this.#findings?.documented;
     if (this.#survey.rescan(files) || isReshaped) this.#findings = undefined;
-    this.#programs.forget(files, isReshaped);
-    return this.documents();
+    const isSame =
+      [...(before?.keys() ?? [])].join() === [...this.#found().documented.keys()].join();
+    this.#programs.forget(files, isReshaped || !isSame);
+
+    const { disk } = this.#layout;
+    const { documents, documented, stems, usesSkipped } = this.#found();
+    // A source of a project that failed has no facts to say who rests on it.
+    const gone = new Set(removed.map((path) => disk.absolute(path)));
+    const skipped = files.filter((file) => !documented.has(file) && !gone.has(file));
+    if (skipped.some((file) => usesSkipped || stems.has(stemOf(file)))) return this.documents();
+    // With more or fewer files, another config may have become the one that lends its options.
+    const shift = added.length + removed.length;
+    const lent = [...documents].filter(([{ margin = Infinity }]) => shift > 0 && margin <= shift);
+    return lent.flatMap(([, each]) => each.map((file) => disk.relative(file)));
   }
 
   metadata() {
@@ -66,8 +90,14 @@ class Session {
     return encodeDocument(program, file, this.#layout.disk, this.#names);
   }
 
-  describe() {
-    return { offers: { "*": "" }, restsOn: {}, needs: [] };
+  /** @param {string} path */
+  describe(path) {
+    const { file, ...compilation } = this.#open(path);
+    return remember(
+      this.#describers,
+      compilation.program,
+      () => new Describer(compilation),
+    ).describe(file);
   }
 
   gaps() {
@@ -91,7 +121,7 @@ class Session {
     const program = this.#programs.of(project, layout, roots);
     const file = program.getSourceFile(name);
     if (!file) throw new Error(`TypeScript could not read ${path}.`);
-    return { project, program, file };
+    return { layout, project, program, documents: documents.get(project) ?? [], documented, file };
   }
 }
 

@@ -15,6 +15,7 @@ const MAX_JSON_CHARACTERS = 1_000_000;
  * @property {Map<string, import("./projects.js").Project>} documented The same, by file.
  * @property {{ file: string, specifier: string }[]} unresolved
  * @property {Set<string>} stems Where any import has looked.
+ * @property {boolean} usesSkipped Whether a document imports a source that has none.
  */
 
 class Survey {
@@ -45,7 +46,13 @@ class Survey {
     const documents = new Map(sound.map((project) => [project, [...project.sources]]));
     const documented = new Map(sound.flatMap((each) => each.sources.map((file) => [file, each])));
     /** @type {Findings} */
-    const findings = { documents, documented, unresolved: [], stems: new Set() };
+    const findings = {
+      documents,
+      documented,
+      unresolved: [],
+      stems: new Set(),
+      usesSkipped: false,
+    };
     /** @param {string} file */
     const deservesDocument = (file) =>
       disk.isInside(file) &&
@@ -59,7 +66,9 @@ class Survey {
     for (const [project, files] of documents) {
       /** @param {string} file */
       const use = (file) => {
-        if (documented.has(file) || !deservesDocument(file)) return;
+        if (documented.has(file)) return;
+        findings.usesSkipped ||= disk.sources.has(file);
+        if (!deservesDocument(file)) return;
         documented.set(file, project);
         files.push(file);
       };

@@ -103,15 +103,28 @@ declare module "typescript" {
     imports: readonly StringLiteralLike[];
     commonJsModuleIndicator?: Node;
     jsGlobalAugmentations?: SymbolTable;
+    locals?: SymbolTable;
+    moduleAugmentations: readonly (StringLiteral | Identifier)[];
     path: Path;
+  }
+  interface TypeChecker {
+    getJsxNamespace(node: Node): string;
   }
   interface Program {
     getFileIncludeReasons(): Map<Path, { file?: Path }[]>;
   }
-  const objectAllocator: { getSymbolConstructor(): { prototype: Symbol } };
+  const objectAllocator: {
+    getSymbolConstructor(): {
+      prototype: {
+        getDocumentationComment: (this: Symbol, checker?: TypeChecker) => SymbolDisplayPart[];
+      };
+    };
+  };
   const Version: { tryParse(text: string): object | undefined };
   const VersionRange: { tryParse(text: string): { test(version: object): boolean } | undefined };
   function extensionFromPath(path: string): string;
+  function forEachReturnStatement(body: Block, visit: (statement: ReturnStatement) => void): void;
+  function getEffectiveReturnTypeNode(node: Node): TypeNode | undefined;
   function getEmitModuleDetectionKind(options: CompilerOptions): ModuleDetectionKind;
   function getJSXImplicitImportBase(options: CompilerOptions): string | undefined;
   function getNormalizedAbsolutePath(path: string, from: string): string;
@@ -120,7 +133,11 @@ declare module "typescript" {
   function getStrictOptionValue(options: CompilerOptions, flag: "alwaysStrict"): boolean;
   function getTypesPackageName(name: string): string;
   function hasJSFileExtension(path: string): boolean;
+  function isAccessExpression(node: Node): node is AccessExpression;
   function isAmbientModule(node: Node): boolean;
+  function isAssignmentExpression(node: Node): node is BinaryExpression;
+  function isBindableObjectDefinePropertyCall(node: CallExpression): boolean;
+  function isPrologueDirective(node: Node): boolean;
   function isConstAssertion(node: Node): boolean;
   function isDeclarationFileName(path: string): boolean;
   function isNamedDeclaration(node: Node): node is NamedDeclaration & { name: DeclarationName };

@@ -1,0 +1,49 @@
+// A member with no comment of its own is shown with that of the member it overrides.
+"use strict";
+
+const { ts } = require("./indexer.js").indexer;
+
+/** @typedef {import("typescript").Node} Node */
+
+/**
+ * Returns the comments on a file's members, and the names of the members that may inherit one.
+ * @param {import("typescript").SourceFile} file
+ */
+function inheritedComments(file) {
+  /** @type {[string, string][]} */
+  const written = [];
+  /** @type {string[]} */
+  const inherited = [];
+  /** @param {Node} node */
+  const visit = (node) => {
+    ts.forEachChild(node, visit);
+    if (!ts.isClassLike(node) && !ts.isInterfaceDeclaration(node)) return;
+    for (const member of node.members) {
+      const name = member.name?.getText(file).replace(/["']/g, "");
+      const comment = member.jsDoc?.map(({ pos, end }) => file.text.slice(pos, end)).join();
+      if (name && comment) written.push([name, comment]);
+      if (name && node.heritageClauses && (!comment || comment.includes("@"))) inherited.push(name);
+    }
+  };
+  visit(file);
+  return { written, inherited };
+}
+
+/**
+ * TypeScript keeps the comment that it found on the symbol, which outlives the program that was
+ * asked. This has it look again each time.
+ */
+function stopKeepingComments() {
+  const { prototype } = ts.objectAllocator.getSymbolConstructor();
+  const find = prototype.getDocumentationComment;
+  prototype.getDocumentationComment = new Proxy(find, {
+    apply(_, /** @type {import("typescript").Symbol} */ symbol, /** @type {[]} */ given) {
+      const kept = symbol.documentationComment;
+      const found = find.apply(symbol, given);
+      symbol.documentationComment = kept;
+      return found;
+    },
+  });
+}
+
+module.exports = { inheritedComments, stopKeepingComments };

@@ -1,0 +1,183 @@
+// Reduces a piece of syntax to what other files can see of it: its text, less the comments and the
+// bodies that cannot change a type, and the names that this text mentions.
+"use strict";
+
+const { ts } = require("./indexer.js").indexer;
+const { numberedIn } = require("./numbers.js");
+
+/** In JavaScript a function's body declares things, and these are the words with which it can. */
+const MAY_DECLARE = /\b(?:this|exports|prototype|arguments)\b|@(?:typedef|callback|import)\b/;
+
+/** @typedef {import("typescript").Node} Node */
+/** @typedef {import("./surface.js").Route} Route */
+/** @typedef {{ text: string, mentions: Route[] }} Visible */
+
+/** Stands for whatever JSX in this file is compiled to. */
+const JSX = "(jsx)";
+
+/**
+ * @param {Node} top
+ * @param {import("typescript").SourceFile} file
+ * @param {Node[]} [hidden] Parts of `top` to leave out.
+ * @returns {Visible}
+ */
+function visibleOf(top, file, hidden = []) {
+  const isJavaScript = ts.hasJSFileExtension(file.fileName);
+  const numbered = numberedIn(file);
+  /** @type {Route[]} */
+  const mentions = [];
+  let text = "";
+  let numbers = "";
+  let position = top.getStart(file, true);
+  /** @type {(start: number, end: number, instead: string) => void} */
+  const leaveOut = (start, end, instead) => {
+    text += file.text.slice(position, start).trim() + instead;
+    position = end;
+  };
+  /** @param {Node} node */
+  const visit = (node) => {
+    if (isJavaScript) node.jsDoc?.forEach(visit);
+    else if (ts.isClassElement(node) || ts.isTypeElement(node) || node.jsDoc || node === top) {
+      // What leads up to a declaration goes even if it is blank, so a new comment leaves no trace.
+      const notices = (node.jsDoc ?? []).map((comment) => deprecationIn(comment, file));
+      leaveOut(node.pos, node.getStart(file), `${notices.join("")} `);
+    }
+    const outline = hidden.includes(node) ? "" : outlineOf(node, file, isJavaScript);
+    if (outline !== undefined) {
+      leaveOut(node.pos, node.end, outline);
+      if (outline.includes(JSX)) mentions.push({ names: [JSX] });
+      return;
+    }
+    numbers += numbered.get(node) ?? "";
+    noteMention(node, file, mentions);
+    ts.forEachChild(node, visit);
+  };
+  visit(top);
+  return { text: text + file.text.slice(position, top.end).trim() + numbers, mentions };
+}
+
+/**
+ * Returns all that a file mentions, in bodies too.
+ * @param {import("typescript").SourceFile} file
+ */
+function mentionsIn(file) {
+  const isJavaScript = ts.hasJSFileExtension(file.fileName);
+  /** @type {Route[]} */
+  const mentions = [];
+  /** @param {Node} node */
+  const visit = (node) => {
+    if (isJavaScript) node.jsDoc?.forEach(visit);
+    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) {
+      if (node.parent === file) return;
+    }
+    if (isJsx(node)) mentions.push({ names: [JSX] });
+    noteMention(node, file, mentions);
+    ts.forEachChild(node, visit);
+  };
+  visit(file);
+  return mentions;
+}
+
+/**
+ * @param {Node} node
+ * @param {import("typescript").SourceFile} file
+ * @param {Route[]} mentions
+ */
+function noteMention(node, file, mentions) {
+  if (ts.isIdentifier(node)) {
+    if (isUse(node)) mentions.push({ names: [node.text, ...membersAfter(node)] });
+  } else if (ts.isStringLiteralLike(node) && file.imports.includes(node)) {
+    const { parent } = node.parent;
+    let first = ts.isImportTypeNode(parent) ? parent.qualifier : undefined;
+    while (first && ts.isQualifiedName(first)) first = first.left;
+    mentions.push({ specifier: node, names: first ? [first.text, ...membersAfter(first)] : [] });
+  }
+}
+
+/**
+ * Returns whether an identifier is looked up in a scope, unlike a member's or a declaration's name.
+ * @param {import("typescript").Identifier} node
+ */
+function isUse(node) {
+  const { parent } = node;
+  if (ts.isQualifiedName(parent)) return parent.left === node;
+  if (ts.isShorthandPropertyAssignment(parent) || ts.isExportSpecifier(parent)) return true;
+  return !ts.isNamedDeclaration(parent) || parent.name !== node;
+}
+
+/** @param {Node} node */
+function membersAfter(node) {
+  const names = [];
+  for (; ; node = node.parent) {
+    const { parent } = node;
+    if (ts.isPropertyAccessExpression(parent) && parent.expression === node)
+      names.push(parent.name.text);
+    else if (ts.isQualifiedName(parent) && parent.left === node) names.push(parent.right.text);
+    else return names;
+  }
+}
+
+/**
+ * Returns the little that matters of a node which can be left out, or undefined if it cannot be.
+ * @param {Node} node
+ * @param {import("typescript").SourceFile} file
+ * @param {boolean} isJavaScript
+ */
+function outlineOf(node, file, isJavaScript) {
+  // Every element has the same type, whatever is in it.
+  if (isJsx(node)) return JSX;
+  const { parent } = node;
+  if (ts.isPropertyDeclaration(parent))
+    return parent.type && parent.initializer === node ? "" : undefined;
+  if (!ts.isFunctionLike(parent) || !("body" in parent) || parent.body !== node) return undefined;
+  if (isJavaScript && MAY_DECLARE.test(node.getText(file))) return undefined;
+  if (ts.isConstructorDeclaration(parent)) {
+    const isInferred = (/** @type {Node} */ member) =>
+      ts.isPropertyDeclaration(member) && !member.type && !member.initializer;
+    return parent.parent.members.some(isInferred) ? undefined : "{}";
+  }
+  if (ts.isSetAccessor(parent) || ts.getEffectiveReturnTypeNode(parent)) return "{}";
+  if (parent.asteriskToken || !ts.isBlock(node)) return undefined;
+  /** @type {(string | undefined)[]} */
+  const results = [String(parent.flags & ts.NodeFlags.HasImplicitReturn)];
+  ts.forEachReturnStatement(node, ({ expression }) => {
+    results.push(expression ? constantOf(expression, file) : "");
+  });
+  return results.includes(undefined) ? undefined : `{${[...new Set(results)].join()}}`;
+}
+
+/**
+ * Returns a stand-in for an expression whose type depends on nothing around it.
+ * @param {Node} node
+ * @param {import("typescript").SourceFile} file
+ * @returns {string | undefined}
+ */
+function constantOf(node, file) {
+  if (isJsx(node)) return JSX;
+  if (ts.isParenthesizedExpression(node) && !node.jsDoc) return constantOf(node.expression, file);
+  if (ts.isConditionalExpression(node)) {
+    const [first, second] = [constantOf(node.whenTrue, file), constantOf(node.whenFalse, file)];
+    return first && second && `${first}|${second}`;
+  }
+  const { NullKeyword, TrueKeyword, FalseKeyword } = ts.SyntaxKind;
+  const isLiteral =
+    ts.isLiteralExpression(node) || [NullKeyword, TrueKeyword, FalseKeyword].includes(node.kind);
+  return isLiteral ? node.getText(file) : undefined;
+}
+
+/** @param {Node} node */
+function isJsx(node) {
+  return ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node);
+}
+
+/**
+ * Each reference to what is deprecated carries the notice.
+ * @param {import("typescript").JSDoc} comment
+ * @param {import("typescript").SourceFile} file
+ */
+function deprecationIn(comment, file) {
+  const tags = comment.tags?.filter(ts.isJSDocDeprecatedTag) ?? [];
+  return tags.map(({ pos, end }) => file.text.slice(pos, end)).join();
+}
+
+module.exports = { JSX, mentionsIn, visibleOf };
