@@ -32,7 +32,15 @@ CHECKOUT = Path(__file__).parents[2]
         ("example-app/go.mod example-app/a.go", "example-app:go"),
         ("pom.xml src/com/example/A.java", ":java"),
         ("a/A.csproj a/A.cs", "a:dotnet"),
+        ("A.slnx a/A.csproj b/B.csproj a/A.cs b/B.cs", ":dotnet"),
         ("compile_commands.json a.c", ":cpp"),
+        ("build/compile_commands.json build/config.h a.c", ":cpp"),
+        ("app/out/build/x64/compile_commands.json app/a.c", "app:cpp"),
+        ("builder/compile_commands.json builder/a.c", "builder:cpp"),
+        ("go.mod a.go sub/go.mod sub/b.go sub/deep/go.mod sub/deep/c.go", ":go sub:go sub/deep:go"),
+        ("go.mod sub/go.mod sub/b.go", "sub:go"),
+        ("go.mod a.go tools/go.mod _examples/go.mod _examples/b.go", ":go"),
+        ("pubspec.yaml pkgs/a/pubspec.yaml pkgs/a/lib/a.dart", "pkgs/a:dart"),
         ("a.gemspec a.rb composer.json a.php pubspec.yaml a.dart", ":ruby :php :dart"),
         ("my-package.json a.js", ""),
         ("", ""),
@@ -46,14 +54,35 @@ CHECKOUT = Path(__file__).parents[2]
     ],
 )
 def test_projects(files, expected):
-    found = find_projects(set(files.split()))
+    found = find_projects(set(files.split()), {}.get)
     assert [f"{root}:{recipe.language}" for root, recipe in found] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "is_project"),
+    [
+        ("[workspace]\nmembers = ['*']", "", False),
+        ("\ufeff[workspace.package]\r\nexclude = ['crates']", "", False),
+        ("[package]", "", True),
+        ("[workspace]", "[workspace]", True),
+        ("[workspace]", "[package]\nversion.workspace = true\n[lints]\nworkspace = true", False),
+        ("[workspace]\nmembers = ['.']\nexclude = ['./crates/']", "", True),
+        ("[workspace]\nmembers = ['crates/a']\nexclude = ['crates']", "", False),
+        ("[workspace]\nexclude = ['crates/ab']", "", False),
+    ],
+)
+def test_a_crate_outside_the_workspace_is_a_project(outer, inner, is_project):
+    files = {"Cargo.toml": outer, "lib.rs": "", "crates/a/Cargo.toml": inner, "crates/a/lib.rs": ""}
+    found = find_projects(files, lambda path: files.get(path, "").encode())
+    assert [project.root for project in found] == ["", "crates/a"][: 1 + is_project]
 
 
 def test_a_small_project_among_large_ones_is_found():
     files = [f"p{n:02}/m{i}.py" for n in range(50) for i in range(1 if n % 7 else 200)]
     files += [f"p{n:02}/pyproject.toml" for n in range(51)]
-    assert [project.root for project in find_projects(files)] == [f"p{n:02}" for n in range(50)]
+    assert [project.root for project in find_projects(files, {}.get)] == [
+        f"p{n:02}" for n in range(50)
+    ]
 
 
 def test_markers():
@@ -71,7 +100,7 @@ def test_each_recipe_is_whole(recipe):
     assert f"`{recipe.name}`" in (CHECKOUT / "docs/indexers.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("language", ["typescript", "python", "rust"])
+@pytest.mark.parametrize("language", ["typescript", "python", "rust", "go", "php"])
 def test_an_index_picks_its_recipe(language):
     tool = read_tool(str(CHECKOUT / "tests/samples" / language / "index.scip"))
     assert recipe_named(tool.name).language == language
@@ -86,7 +115,8 @@ def test_finding_projects_imports_nothing_slow():
 import sys
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.indexers import catalog, detection
-detection.find_projects(["package.json", "a.ts"])
+files = ["package.json", "a.ts", "Cargo.toml", "a/Cargo.toml"]
+detection.find_projects(files, lambda path: b"[workspace]")
 [Patterns(r.sources + r.config + r.exclude) for r in catalog.RECIPES]
 print(*{"pydantic", "dataclasses", "tomllib", "pathspec"} & set(sys.modules), end="")
 """

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from posixpath import basename
 from typing import TypeVar, cast
@@ -24,8 +24,16 @@ class InputFinder:
     """The files and folders found so far, and the work that is left."""
 
     def __init__(
-        self, recipe: Recipe, workspace: str, top: str, root: str, files: Collection[str]
+        self,
+        recipe: Recipe,
+        workspace: str,
+        top: str,
+        root: str,
+        files: Collection[str],
+        nested: Collection[str] = (),
     ) -> None:
+        """`nested` holds the folders of the projects that one above them does not take in."""
+        self._nested = nested
         self.recipe = recipe
         self.workspace = workspace
         self.top = top
@@ -48,7 +56,8 @@ class InputFinder:
 
     def run(self) -> None:
         """Looks at the project, and at each folder that it turns out to use."""
-        self.visit(InputFinder._enter, self.root)
+        for folder in (self.root, *sorted(self.folders)):
+            self.visit(InputFinder._enter, folder)
         while self._pending:
             entered = set(self.folders)
             while self._pending:
@@ -61,13 +70,13 @@ class InputFinder:
         self.folders = {
             folder
             for folder in self.folders
-            if self.folders.isdisjoint(islice(upwards(folder, self.top), 1, None))
+            if self.folders.isdisjoint(islice(self._enclosing(folder), 1, None))
         }
 
     def read_markers(self, folder: str, names: tuple[str, ...], reader: Reader) -> None:
         """Has `reader` look at the markers with these names, in and below `folder`."""
         for path in self.once(InputFinder.markers, folder):
-            if has_name(path, names):
+            if has_name(path, names) and self.covers(path):
                 self.visit(reader, path)
 
     def visit(self, reader: Reader, path: str) -> None:
@@ -99,9 +108,9 @@ class InputFinder:
 
     def covers(self, path: str) -> bool:
         """Returns whether `path` is in the project or in a folder that it is known to use."""
-        if within(self.root, path):
+        if within(self.root, path) and not self._nested:
             return True
-        return any(f == self.root or f in self.folders for f in upwards(path, self.top))
+        return any(f == self.root or f in self.folders for f in self._enclosing(path))
 
     def is_ordinary_source(self, path: str) -> bool:
         """Returns whether the recipe's patterns already make `path` an input."""
@@ -114,7 +123,11 @@ class InputFinder:
 
     def peek(self, path: str) -> str:
         """Returns the text of a file that the project may well not depend on."""
-        return text_of(content_of(self.absolute(path), MAX_MANIFEST_BYTES))
+        return text_of(self.content(path))
+
+    def content(self, path: str) -> bytes | None:
+        """Returns the bytes of a file, for a format that states its own encoding."""
+        return content_of(self.absolute(path), MAX_MANIFEST_BYTES)
 
     def is_file(self, path: str) -> bool:
         """Returns whether `path` is a regular file."""
@@ -133,8 +146,8 @@ class InputFinder:
         return list(upwards(folder, self.top))
 
     def sources(self, folder: str) -> list[str]:
-        """Returns the source files below `folder` that git lists."""
-        return self._named(folder, self.recipe.sources)
+        """Returns the source files below `folder` that git lists, but for a nested project's."""
+        return list(filter(self.covers, self._named(folder, self.recipe.sources)))
 
     def markers(self, folder: str) -> list[str]:
         """Returns the markers of the project in `folder` and of those nested in it."""
@@ -159,8 +172,16 @@ class InputFinder:
             return self.root
         return "" if path == "." else path.replace(os.sep, "/")
 
+    def _enclosing(self, path: str) -> Iterator[str]:
+        """Yields `path` and the folders above it, as far as the nested project that it is in."""
+        for folder in upwards(path, self.top):
+            yield folder
+            if folder in self._nested:
+                return
+
     def _enter(self, folder: str) -> None:
-        for holder in {*self.upwards(folder), *map(parent, self.once(InputFinder.markers, folder))}:
+        markers = filter(self.covers, self.once(InputFinder.markers, folder))
+        for holder in {*self.upwards(folder), *map(parent, markers)}:
             self.files.update(join(holder, name) for name in self.recipe.local_state)
         if home := self.recipe.part("inputs"):
             home.read_folder(self, folder)

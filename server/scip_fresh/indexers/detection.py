@@ -1,8 +1,8 @@
-"""Finds the projects in a workspace from its list of files alone."""
+"""Finds the projects in a workspace from its list of files. It runs nothing."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -19,6 +19,8 @@ _OTHER_CODE = (".swift", ".m", ".hs", ".ml", ".ex", ".erl", ".clj", ".lua", ".pl
 _SAMPLE_STEP = 4096
 _SAMPLE_WIDTH = 1024
 
+Read = Callable[[str], bytes | None]
+
 
 class Project(NamedTuple):
     """A folder that one indexer can index."""
@@ -27,23 +29,37 @@ class Project(NamedTuple):
     recipe: Recipe
 
 
-def find_projects(files: Collection[str]) -> list[Project]:
+def find_projects(files: Collection[str], read: Read) -> list[Project]:
     """Returns the workspace's projects, ordered by root and then by recipe."""
     listing = _Listing(files)
-    markers = [
-        path
-        for path in listing.ending_with(endings(_MARKERS))
-        if is_marker(path) and not is_aside(parent(path))
-    ]
+    all_markers = list(filter(is_marker, listing.ending_with(endings(_MARKERS))))
+    markers = [path for path in all_markers if not is_aside(parent(path))]
     if not markers:
         return [Project("", r) for r in RECIPES if r.needs_no_marker and _dominates(r, listing)]
     projects = []
     for recipe in RECIPES:
-        marked = {parent(path) for path in markers if has_name(path, recipe.markers)}
-        roots = [root for root in marked if len(marked.intersection(upwards(root))) == 1]
+        marked = {_folder_of(path, recipe) for path in markers if has_name(path, recipe.markers)}
+        roots = {root for root in marked if len(marked.intersection(upwards(root))) == 1}
         if roots:
-            projects += [Project(root, recipe) for root in _with_sources(roots, recipe, listing)]
+            inner = (path for path in all_markers if parent(path) not in roots)
+            bounds = roots.union(map(parent, nested_markers(recipe, inner, read)))
+            found = _with_sources(bounds & marked, bounds, recipe, listing)
+            projects += [Project(root, recipe) for root in found]
     return sorted(projects, key=lambda project: project.root)
+
+
+def nested_markers(recipe: Recipe, paths: Iterable[str], read: Read) -> list[str]:
+    """Returns the markers among these paths that the indexer of a project above does not enter."""
+    if not recipe.nests:
+        return []
+    suffixes = endings(recipe.markers)
+    markers = [
+        p for p in paths if p.endswith(suffixes) and has_name(p, recipe.markers) and "/" in p
+    ]
+    if markers and (membership := recipe.part("membership")):
+        read = cache(read)
+        return [path for path in markers if not membership.is_member(parent(path), read)]
+    return markers
 
 
 def is_marker(path: str) -> bool:
@@ -76,15 +92,23 @@ class _Listing:
         return re.compile(f"\0((?:{choices})[^\0]*+)(?=\0)")
 
 
-def _with_sources(roots: list[str], recipe: Recipe, listing: _Listing) -> set[str]:
+def _folder_of(marker: str, recipe: Recipe) -> str:
+    """Returns the folder that a marker stands for: one that a build wrote is for the one above."""
+    in_build = recipe.build_folders and re.search(f"(?:^|/)(?:{recipe.build_folders})/", marker)
+    return marker[: in_build.start()] if in_build else parent(marker)
+
+
+def _with_sources(roots: set[str], bounds: set[str], recipe: Recipe, listing: _Listing) -> set[str]:
+    """Returns the roots that have a source of their own, which is one with no bound in between."""
     suffixes = endings(recipe.sources)
     excluded = Patterns(recipe.exclude)
+    owner_of = cache(lambda folder: next(filter(bounds.__contains__, upwards(folder))))
     waiting = tuple(map(prefix_of, roots))
     # A sample settles the large projects at once, which leaves few to look for in the full list.
     for path in chain(listing.sample(suffixes), listing.ending_with(suffixes)):
         if path.startswith(waiting):
-            prefix = next(prefix for prefix in waiting if path.startswith(prefix))
-            if not excluded.matches(path[len(prefix) :]):
+            prefix = prefix_of(owner_of(parent(path)))
+            if prefix in waiting and not excluded.matches(path[len(prefix) :]):
                 waiting = tuple(other for other in waiting if other != prefix)
                 if not waiting:
                     break

@@ -9,7 +9,7 @@ _FOREIGN_NAMES = (
 )
 _FOREIGN = re.compile(rf"(?:^|/)(?:{_FOREIGN_NAMES})(?:/|$)", re.IGNORECASE)
 _ASIDE = re.compile(
-    rf"(?:^|/)(?:{_FOREIGN_NAMES}|__mocks__|examples?|samples?|\.[^/]*)(?:/|$)", re.IGNORECASE
+    rf"(?:^|/)(?:{_FOREIGN_NAMES}|__mocks__|_?examples?|samples?|\.[^/]*)(?:/|$)", re.IGNORECASE
 )
 
 

@@ -39,6 +39,12 @@ class Recipe(NamedTuple):
     """What the indexer writes in the project's folder when it has no output flag."""
     needs_no_marker: bool = False
     """Whether a workspace mostly in this language is a project even with no marker."""
+    nests: bool = False
+    """Whether a marker inside a project starts another, unless a `membership.py` takes it in."""
+    build_folders: str = ""
+    """A regular expression for the folders in which a marker stands for the folder above."""
+    surveyed: bool = False
+    """Whether only the build tool can say which other folders a project uses."""
     traced: bool = False
     """Whether `node/trace.js` can see what the indexer reads. The next three are for such a one."""
     listed: tuple[str, ...] = ()

@@ -69,13 +69,17 @@ def unserved(projects: list[Project], targets: list[Target]) -> list[Project]:
     at_root: dict[str, list[Target]] = {}
     for target in targets:
         at_root.setdefault(target.root, []).append(target)
-    return [
-        project
-        for project in projects
-        if not any(
-            _serves(t, project) for top in upwards(project.root) for t in at_root.get(top, ())
-        )
-    ]
+    known = set(projects)
+
+    def is_served(project: Project) -> bool:
+        for top in upwards(project.root):
+            # An indexer does not enter a project that is nested in its own, but a command may.
+            is_outer = top != project.root and Project(top, project.recipe) in known
+            if any(_serves(t, project) for t in at_root.get(top, ()) if t.command or not is_outer):
+                return True
+        return False
+
+    return [project for project in projects if not is_served(project)]
 
 
 def placeholder(*, expected: bool) -> Target:
@@ -133,7 +137,7 @@ def _projects_on_disk(tree: Tree) -> list[Project]:
     files = tree.listing.under("")
     listed = tree.listing.files
     while True:
-        projects = find_projects(files)
+        projects = find_projects(files, tree.read)
         markers = {join(p.root, name) for p in projects for name in p.recipe.markers} & listed
         gone = {marker for marker in markers if not os.path.exists(tree.absolute(marker))}
         if not gone:
@@ -150,7 +154,8 @@ def _root_of(tree: Tree, path: str, place: str, projects: list[Project]) -> str:
     except UnreadableIndexError:
         return place
     roots = [p.root for p in projects if p.recipe.name == tool.name and within(place, p.root)]
-    if built_in.endswith(tree.absolute(place)):
+    is_project = any(p.root == place and p.recipe.name == tool.name for p in projects)
+    if is_project or built_in.endswith(tree.absolute(place)):
         return place
     return max((root for root in roots if built_in.endswith(f"/{root}")), key=len, default=place)
 

@@ -95,7 +95,8 @@ def _at_path(workspace: Workspace, name: str, folder: str, chosen: list[Target])
 
 def _projects_below(workspace: Workspace, path: str) -> list[Project]:
     files = [within(path, file) or "" for file in workspace.tree.listing.under(path)]
-    return [Project(join(path, project.root), project.recipe) for project in find_projects(files)]
+    found = find_projects(files, lambda file: workspace.tree.read(join(path, file)))
+    return [Project(join(path, project.root), project.recipe) for project in found]
 
 
 def _readings(workspace: Workspace, name: str, folder: str) -> list[str]:

@@ -2,15 +2,18 @@
 
 from scip_fresh.indexers.recipe import Recipe, words
 
+DATABASE = "compile_commands.json"
+
 RECIPE = Recipe(
     name="scip-clang",
     language="cpp",
     rank=60,
-    markers=("compile_commands.json",),
+    markers=(DATABASE,),
     sources=words("*.c *.cc *.cpp *.cxx *.h *.hh *.hpp *.hxx *.inc *.inl *.ipp *.cu *.cuh"),
-    config=("compile_commands.json",),
+    config=(DATABASE,),
     exclude=words("CMakeFiles/ node_modules/"),
     command=words("scip-clang --index-output-path={output}"),
     install="download it from https://github.com/sourcegraph/scip-clang/releases",
-    local_state=words("compile_commands.json build/compile_commands.json"),
+    local_state=(DATABASE, f"build/{DATABASE}"),
+    build_folders=r"_?build|builddir|build[-_](?:debug|release)|cmake-build-.*|out",
 )

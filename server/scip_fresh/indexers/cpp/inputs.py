@@ -5,6 +5,7 @@ import re
 from scip_fresh.files.manifests import text_of
 from scip_fresh.files.paths import is_outside, join
 from scip_fresh.files.reading import content_of
+from scip_fresh.indexers.cpp.databases import databases
 from scip_fresh.indexers.dependencies import InputFinder
 
 _COMPILE_FOLDER = re.compile(r'"directory":\s*"([^"]+)"')
@@ -16,7 +17,8 @@ def read_folder(finder: InputFinder, folder: str) -> None:
     """Reads the project's compilation database for include folders inside the workspace."""
     if folder != finder.root:
         return
-    for name in finder.recipe.local_state:
+    for name in databases(finder.absolute(folder))[:1]:
+        finder.files.add(join(folder, name))
         text = text_of(content_of(finder.absolute(join(folder, name)), _LARGEST_DATABASE))
         # Each entry is one flat object, and patterns read a large database faster than a parser.
         includes = {

@@ -13,4 +13,5 @@ RECIPE = Recipe(
     command=words("dart pub global run scip_dart ./ --output {output}"),
     install="dart pub global activate scip_dart",
     local_state=words("pubspec.lock pubspec_overrides.yaml .dart_tool/package_config.json"),
+    nests=True,
 )

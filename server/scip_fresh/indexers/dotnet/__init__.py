@@ -6,7 +6,7 @@ RECIPE = Recipe(
     name="scip-dotnet",
     language="dotnet",
     rank=70,
-    markers=words("*.sln *.csproj *.vbproj"),
+    markers=words("*.sln *.slnx *.csproj *.vbproj"),
     sources=words("*.cs *.vb"),
     config=words(
         "*.sln *.slnx *.csproj *.vbproj *.props *.targets global.json packages.lock.json"

@@ -14,4 +14,6 @@ RECIPE = Recipe(
     command=words("scip-go --module-version v0.0.0 --output {output}"),
     install="go install github.com/scip-code/scip-go/cmd/scip-go@latest",
     local_state=words("go.sum go.work go.work.sum vendor/modules.txt"),
+    nests=True,
+    surveyed=True,
 )

@@ -15,4 +15,6 @@ RECIPE = Recipe(
     command=words("rust-analyzer scip . --output {output}"),
     install="rustup component add rust-analyzer",
     local_state=words("Cargo.lock .cargo/config.toml .cargo/config"),
+    nests=True,
+    surveyed=True,
 )
