@@ -9,6 +9,7 @@ from scip_fresh.model.registry import FreshnessRegistry, failed
 from scip_fresh.model.wording import UNVERIFIED
 from scip_fresh.scip.audit.running import RunningAudit
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
+from scip_fresh.scip.saved_contents import load_contents
 from scip_fresh.workspace.judges.bare import BareJudge
 from scip_fresh.workspace.judges.base import REINDEX_OR_STAMP, FixedJudge, Judge
 from scip_fresh.workspace.judges.sliced import SlicedJudge
@@ -65,7 +66,7 @@ def _audit(judge: Judge, earlier: Judge | None) -> RunningAudit | str:
             earlier.audit.rescan()
             return earlier.audit
     try:
-        index = IndexFile(tree.absolute(target.path))
+        index = IndexFile(tree.absolute(target.path), load_contents(judge.index_digest))
     except UnreadableIndexError as error:
         return str(error)
     return RunningAudit(tree, index, target.root) if index.documents else "it has no documents"
