@@ -6,24 +6,6 @@ import pytest
 
 from scip_fresh.indexers.catalog import RECIPES
 
-CARGO_WORKSPACE = """
-[workspace.dependencies]
-lib = { path = "lib" }
-other = { path = "other" }
-"""
-UV_WORKSPACE = {
-    "pyproject.toml": "[tool.uv.sources]\nmy-lib.workspace = true\nother.workspace = true",
-    "app/pyproject.toml": "project.dependencies = ['My_Lib>=1']",
-    "lib/pyproject.toml": "project.name = 'my.lib'",
-    "other/pyproject.toml": "project.name = 'other'",
-}
-GO_WORKSPACE = {
-    "go.work": "use (\n\t./app\n\t./lib // ours\n\t./other\n)",
-    "app/go.mod": "module x/app",
-    "app/a.go": 'import (\n\tl "x/lib/sub"\n\t"x/others"\n)',
-    "lib/go.mod": "module x/lib",
-    "other/go.mod": "module x/other",
-}
 COMPOSER_WILDCARD = {
     "app/composer.json": {
         "repositories": [{"type": "path", "url": "../*"}],
@@ -40,58 +22,34 @@ dependencies:
 dev_dependencies:
   path: any
 """
+PUB_WORKSPACE = {
+    "app/pubspec.yaml": "name: app\nresolution: workspace\ndependencies:\n  ours: ^1.0.0\n",
+    "lib/pubspec.yaml": "name: ours\n",
+    "other/pubspec.yaml": "name: other\n",
+}
+
+
+def project(items):
+    unused = '<!-- <ProjectReference Include="../other/O.csproj" /> -->'
+    return f'<Project xmlns="urn:msbuild"><ItemGroup>{unused}{items}</ItemGroup></Project>'
 
 
 @pytest.mark.parametrize(
     ("language", "files"),
     [
-        ("python", {"app/pyproject.toml": "tool.uv.sources.a = { path = '../lib' }"}),
-        ("python", {"app/pyproject.toml": "tool.poetry.group.x.dependencies.a.path = '../lib'"}),
-        ("python", {"app/pyproject.toml": "project.dependencies = ['a[b] @ file:../lib ; c']"}),
-        ("python", {"app/pyproject.toml": "project.dependencies = ['a @ {root:uri}/../lib']"}),
-        (
-            "python",
-            {
-                "app/pyproject.toml": "[tool.pdm.dev-dependencies]\n"
-                "a = ['-e file:///${PROJECT_ROOT}/../lib#egg=a']"
-            },
-        ),
-        ("python", {"app/pyproject.toml": "tool.pyright.extraPaths = ['src', '../lib']"}),
-        ("python", {"app/pyrightconfig.json": '{"extraPaths": ["../lib",], // why\n}'}),
-        ("python", {"app/Pipfile": "[packages]\na = { path = '../lib' }"}),
-        ("python", {"app/requirements.txt": "-e .\n-e ../lib[a] # ours\n# -e ../other\nb>=1"}),
-        ("python", {"app/requirements/dev.txt": "../lib"}),
-        ("python", UV_WORKSPACE),
-        ("rust", {"app/Cargo.toml": "dependencies.a.path = '../lib'"}),
-        ("rust", {"app/Cargo.toml": "target.'cfg(unix)'.dev-dependencies.a.path = '../lib'"}),
-        ("rust", {"app/Cargo.toml": "patch.crates-io.a.path = '../lib'"}),
-        ("rust", {"app/Cargo.toml": "", ".cargo/config.toml": "paths = ['lib']"}),
         ("rust", {"app/src/lib.rs": '#[path = "../../lib/a.rs"]\nmod a;'}),
-        (
-            "rust",
-            {"Cargo.toml": CARGO_WORKSPACE, "app/Cargo.toml": "dependencies.lib.workspace = true"},
-        ),
-        (
-            "rust",
-            {
-                "app/Cargo.toml": "dependencies.a.path = '../lib'",
-                "lib/Cargo.toml": "dev-dependencies.a.path = '../other'",
-            },
-        ),
-        ("go", {"app/go.mod": "replace (\n a v1 => ../lib\n b => c v1\n// d => ../other\n)"}),
-        ("go", GO_WORKSPACE),
-        ("dotnet", {"app/A.csproj": r'<ProjectReference Include="..\lib\L.csproj" />'}),
-        ("dotnet", {"app/A.csproj": r'<Compile Include="..\lib\**\*.cs" />'}),
+        ("rust", {"app/src/lib.rs": '#[cfg_attr(unix, path = "../../lib/a.rs")]\nmod a;'}),
+        ("dotnet", {"app/A.csproj": project(r'<ProjectReference Include="..\lib\L.csproj" />')}),
+        ("dotnet", {"app/A.csproj": project(r'<Compile Include="..\lib\**\*.cs" />')}),
+        ("dotnet", {"app/A.csproj": project('<Compile Include="../lib/*.cs"/>').encode("utf-16")}),
         ("dotnet", {"app/A.sln": r'Project("{1}") = "L", "..\lib\L.csproj", "{2}"'}),
+        ("dotnet", {"app/A.slnx": '<Solution><Project Path="../lib/L.csproj" /></Solution>'}),
         ("ruby", {"app/Gemfile": "gem 'a', path: '../lib'\n# gem 'b', path: '../other'"}),
         ("ruby", {"app/Gemfile": "eval_gemfile 'more'", "app/more": "gem 'a', :path => '../lib'"}),
         ("php", {"app/composer.json": {"repositories": [{"type": "path", "url": "../lib"}]}}),
         ("php", COMPOSER_WILDCARD),
         ("dart", {"app/pubspec.yaml": PUBSPEC}),
-        ("java", {"app/pom.xml": "<modules><module>../lib</module></modules>"}),
-        ("java", {"app/settings.gradle.kts": 'includeBuild("../lib")'}),
-        ("java", {"app/settings.gradle": "includeFlat 'lib'"}),
-        ("java", {"settings.gradle": "", "app/build.gradle": "api project(':lib')"}),
+        ("dart", PUB_WORKSPACE),
         (
             "cpp",
             {"app/compile_commands.json": [{"directory": ".", "command": "cc -I../lib -I/usr a"}]},
@@ -110,35 +68,22 @@ def test_the_sibling_that_is_used_is_reached_and_no_other(folder, language, file
 
 
 def test_dependencies_are_followed_out_of_the_workspace_and_back(folder):
-    folder.write({"app/Cargo.toml": "dependencies.a.path = '../../out'"})
-    folder.write({"../out/Cargo.toml": "dependencies.b.path = '../work space/lib'"}, ignored=True)
-    assert folder.reach("rust").folders == {"../out", "lib"}
+    folder.write({"app/Gemfile": "gem 'a', path: '../../out'"})
+    folder.write({"../out/Gemfile": "gem 'b', path: '../work space/lib'"}, ignored=True)
+    assert folder.reach("ruby").folders == {"../out", "lib"}
 
 
 def test_the_whole_disk_is_never_a_dependency(folder):
-    folder.write({"app/requirements.txt": "-e /\n-e ../.."})
-    assert not folder.reach("python").folders
-
-
-def test_requirement_includes_are_inputs(folder):
-    folder.write({"app/requirements.txt": "-r ../deps/a.txt", "deps/a.txt": "-c b.txt\n-r a.txt"})
-    assert folder.reach("python").files >= {"deps/a.txt", "deps/b.txt"}
+    folder.write({"app/Gemfile": "gem 'a', path: '/'\ngem 'b', path: '../..'"})
+    assert not folder.reach("ruby").folders
 
 
 def test_environments(folder):
     folder.write({"app/env3/pyvenv.cfg": "", "other/.venv/pyvenv.cfg": ""}, ignored=True)
-    folder.write({"app/pyrightconfig.json": {"venvPath": "../envs", "venv": "a"}})
-    expected = {"app/.venv", "app/venv", "app/env3", ".venv", "venv", "envs/a"}
+    expected = {"app/.venv", "app/venv", "app/env3", ".venv", "venv"}
     assert folder.reach("python").environments == expected
     assert ".venv/pyvenv.cfg" in folder.reach("python").files
     assert not folder.reach("rust").environments
-
-
-def test_an_editable_install_counts_once_it_is_imported(folder):
-    folder.write({"app/a.py": "import os, shop.cart", "lib/src/shop/cart.py": "", "other/o.py": ""})
-    paths = f"{folder.path}/lib/src\n{folder.path}/other\nimport site\n"
-    folder.write({".venv/lib/python3.11/site-packages/a.pth": paths}, ignored=True)
-    assert folder.reach("python").folders == {"lib/src/shop"}
 
 
 @pytest.mark.parametrize(
@@ -157,11 +102,13 @@ def test_files_that_git_often_ignores_are_inputs(folder, language, path):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs named pipes and links")
 def test_pipes_and_loops_of_links_do_not_hang(folder):
-    folder.write({"app/requirements.txt": "-r a/requirements.txt\n-r b/requirements.txt\n-r pipe"})
+    folder.write(
+        {"app/Gemfile": "eval_gemfile 'a/Gemfile'\neval_gemfile 'b/Gemfile'\neval_gemfile 'pipe'"}
+    )
     folder.link("app/a", "app")
     folder.link("app/b", "app")
     os.mkfifo(folder.path / "app/pipe")
-    assert "app/pipe" in folder.reach("python").files
+    assert "app/pipe" in folder.reach("ruby").files
 
 
 @pytest.mark.parametrize(

@@ -76,8 +76,17 @@ def test_a_live_rustup_proxy_is_identified_by_what_it_runs(folder):
     ("language", "marker", "command"),
     [
         ("go", "go.mod", "scip-go --module-version v0.0.0 --output OUT"),
-        ("java", "pom.xml", "scip-java index --output OUT"),
-        ("java", "MODULE.bazel", "scip-java index --output OUT --bazel-scip-java-binary=SELF"),
+        ("java", "build.gradle", "scip-java index --output OUT --build-tool=gradle"),
+        (
+            "java",
+            "MODULE.bazel",
+            "scip-java index --output OUT --build-tool=bazel --bazel-scip-java-binary=SELF",
+        ),
+        (
+            "cpp",
+            "out/x64/compile_commands.json",
+            "scip-clang --index-output-path=OUT --compdb-path=out/x64/compile_commands.json",
+        ),
         ("dotnet", "A.sln", "scip-dotnet index --output OUT"),
         ("ruby", "Gemfile", "scip-ruby --index-file OUT ."),
         ("ruby", "sorbet/config", "scip-ruby --index-file OUT"),
@@ -96,6 +105,13 @@ def test_commands(folder, language, marker, command):
     arguments = [word.replace("OUT", folder.output).replace("SELF", program) for word in words]
     launch = folder.plan(language, "app")
     assert (launch.argv, launch.writes) == ([program, *arguments], None)
+
+
+def test_the_projects_of_a_new_style_solution_are_named_to_scip_dotnet(folder):
+    folder.program("bin/scip-dotnet")
+    projects = r'<Project Path="a\A.csproj" /><Folder><Project Path="f/F.fsproj" /></Folder>'
+    folder.write({"All.slnx": f"<Solution>{projects}</Solution>"})
+    assert folder.plan("dotnet").argv[-2:] == [folder.output, str(folder.path / "a/A.csproj")]
 
 
 def test_php_runs_from_vendor_and_writes_in_place(folder):

@@ -1,12 +1,13 @@
 """The project that is about to be indexed, and the process that is planned for it."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from scip_fresh.indexers.programs import Program
 from scip_fresh.indexers.recipe import Recipe
+from scip_fresh.indexers.survey import FinishedRun, Survey
 from scip_fresh.indexers.trace import Trace
 from scip_fresh.model.coverage import Gap
 
@@ -53,6 +54,10 @@ class Launch(NamedTuple):
     """What is known beforehand to be missing. Paths are relative to the project's folder."""
     caveat: str = ""
     """Why this run cannot be followed by updates. The summary shows it as one clause."""
+    preparation: tuple[str, ...] = ()
+    """A command that lets the build tool write its own files before the inputs are noted."""
+    survey: Callable[[FinishedRun], Survey | None] | None = None
+    """Asks the build tool, after the run, what was read and what was left out."""
     fallback: "Launch | None" = None
     """What to run instead if this fails."""
 

@@ -1,9 +1,10 @@
 """Says from a file's path alone what it is to an index: a source, configuration, or nothing."""
 
 from collections.abc import Callable, Collection
+from itertools import takewhile
 from typing import NamedTuple
 
-from scip_fresh.files.paths import within
+from scip_fresh.files.paths import upwards, within
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.model.names import SLICES, STATE
 from scip_fresh.model.report import Role
@@ -29,6 +30,8 @@ class Roles(NamedTuple):
     """The folders whose configuration the project inherits."""
     beside: frozenset[str]
     """The folders whose sources count although git does not list them."""
+    nested: frozenset[str] = frozenset()
+    """The folders of other projects, which the patterns of a base above them do not enter."""
 
     def of(self, path: str) -> Role | None:
         """Returns the role that the patterns give a file, whether or not git ignores it."""
@@ -44,7 +47,7 @@ class Roles(NamedTuple):
             return "source" if wanted and not self.config.matches(name) else "config"
         for base in self.bases:
             below = within(base, path)
-            if below and self.wanted.matches(below):
+            if below and self.wanted.matches(below) and not lies_in(self.nested, base, folder):
                 if folder in self.beside or not self.is_skipped(below):
                     return "config" if self.config.matches(below) else "source"
         if folder in self.above and self.config.matches(name) and self.wanted.matches(name):
@@ -57,6 +60,13 @@ class Roles(NamedTuple):
         """Returns whether the configuration's `exclude` matches a file."""
         own = within(self.bases[0], path) if self.excluded.lines else None
         return own is not None and self.excluded.matches(own)
+
+
+def lies_in(projects: Collection[str], base: str, folder: str) -> bool:
+    """Returns whether `folder` is in one of these projects, and that project below `base`."""
+    return bool(projects) and any(
+        above in projects for above in takewhile(base.__ne__, upwards(folder))
+    )
 
 
 class Sources(NamedTuple):

@@ -7,7 +7,10 @@ from functools import cache
 from scip_fresh.files.paths import parent, prefix_of
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.detection import nested_markers
 from scip_fresh.indexers.names import is_foreign
+from scip_fresh.indexers.recipe import Recipe
+from scip_fresh.inputs.roles import lies_in
 from scip_fresh.inputs.target import Target
 
 
@@ -17,8 +20,16 @@ def sources_of(tree: Tree, target: Target) -> list[str]:
         return []
     start, is_source = len(prefix_of(target.root)), own_files(target, target.recipe.sources)
     listed = {path for path in tree.listing.under(target.root) if is_source(path[start:])}
+    if nested := set(map(parent, nested_projects(tree, target.recipe))):
+        listed = {path for path in listed if not lies_in(nested, target.root, parent(path))}
     # Git also lists files that were deleted, or that a sparse checkout leaves out.
     return sorted(path[start:] for path in listed if os.path.isfile(f"{tree.workspace}/{path}"))
+
+
+def nested_projects(tree: Tree, recipe: Recipe) -> list[str]:
+    """Returns the markers on disk that the indexer of a project above them does not enter."""
+    markers = nested_markers(recipe, tree.listing.under(""), tree.read)
+    return [path for path in markers if os.path.isfile(tree.absolute(path))]
 
 
 def own_files(target: Target, patterns: tuple[str, ...]) -> Callable[[str], bool]:

@@ -36,7 +36,9 @@ class StoredScope(Frozen):
     """Other projects that this one depends on."""
     environments: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
-    """The folders of ignored documents."""
+    """The folders whose own sources count even if git ignores them."""
+    nested: tuple[str, ...] = ()
+    """The markers of the projects inside these folders that the indexer does not enter."""
     imported: tuple[str, ...] = ()
     """More patterns of configuration."""
     traced: bool = False

@@ -6,8 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from scip_fresh.files.paths import is_outside, parent, upwards
+from scip_fresh.files.paths import is_outside, parent, upwards, within
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
@@ -15,9 +16,12 @@ from scip_fresh.indexers.catalog import RECIPES, recipe_named
 from scip_fresh.indexers.recipe import Recipe
 from scip_fresh.inputs.roles import Roles
 from scip_fresh.inputs.scope import Scope, with_linked_sources
-from scip_fresh.inputs.sources import own_files
+from scip_fresh.inputs.sources import nested_projects, own_files
 from scip_fresh.inputs.stamps import StoredScope
 from scip_fresh.inputs.target import ANY_CONFIG, ANY_SOURCE, Target
+
+if TYPE_CHECKING:
+    from scip_fresh.indexers.survey import Survey
 
 
 def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = True) -> Scope:
@@ -36,7 +40,9 @@ def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = T
         wanted, config = stored.extensions, ()
     else:
         wanted, config = ANY_SOURCE + ANY_CONFIG, ANY_CONFIG
-    bases = (target.root, *stored.folders)
+    bases = tuple(dict.fromkeys((target.root, *stored.folders)))
+    # Where the whole workspace counts, so do the projects in it.
+    nested = () if target.inputs or "" in stored.folders else stored.nested
     inherited = {above for base in bases for above in islice(upwards(base, tree.top), 1, None)}
     named = *stored.environments, *stored.files, *target.named_inputs()
     is_own = own_files(target, wanted)
@@ -50,6 +56,7 @@ def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = T
         named=frozenset(() if stored.traced else named),
         above=frozenset(() if stored.traced else inherited),
         beside=frozenset(stored.beside),
+        nested=frozenset(parent(path) for path in nested if os.path.isfile(tree.absolute(path))),
     )
     return Scope(
         tree, with_linked_sources(tree, roles) if links and not stored.traced else roles, stored
@@ -71,26 +78,52 @@ def find_scope(
     recipe: Recipe | None,
     documents: Collection[str],
     traced: bool = False,
+    survey: "Survey | None" = None,
 ) -> StoredScope:
     """Finds where an index's inputs lie, apart from those that a trace will show."""
-    # A check needs none of the parsers that this imports, and they take 5 ms to load.
-    from scip_fresh.indexers.dependencies import InputFinder
-
     files = tree.listing.files
     stored = pattern_scope(recipe, documents)
     ignored = {parent(path) for path in documents if path not in files and not is_outside(path)}
     found = {"files": _named_by_command(tree, target), "beside": set() if traced else ignored}
     known = recipe_named(stored.recipe) if stored.recipe else None
     if known and not traced:
-        finder = InputFinder(known, tree.workspace, tree.top, target.root, files)
-        finder.run()
-        awaited = {path for path in finder.awaited if not is_outside(path)}
-        found["files"] |= finder.files | awaited.difference(tree.listing.ignores.kept(awaited))
-        found |= {"folders": finder.folders, "environments": finder.environments}
-        if known.traced and not target.inputs:
-            # Only the indexer knows what an import means, so any file in its language may count.
-            found |= {"folders": {""} - {target.root}, "imported": set(known.imported)}
+        for key, paths in _reach(tree, target, known, survey).items():
+            found[key] = found.get(key, set()) | paths
     return stored.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
+
+
+def _reach(
+    tree: Tree, target: Target, recipe: Recipe, survey: "Survey | None"
+) -> dict[str, set[str]]:
+    """Returns what the project's home and its build tool add to the fields of a stored scope."""
+    # A check needs none of the parsers that this imports, and they take 5 ms to load.
+    from scip_fresh.indexers.dependencies import InputFinder
+
+    nested = nested_projects(tree, recipe)
+    finder = InputFinder(
+        recipe, tree.workspace, tree.top, target.root, tree.listing.files, {*map(parent, nested)}
+    )
+    found: dict[str, set[str]] = {}
+    if survey:
+        for folder in sorted(survey.trees):
+            finder.depend("", folder)
+        finder.files.update(finder.resolve("", path) for path in survey.files)
+        found["beside"] = {finder.resolve("", folder) for folder in survey.folders}
+    finder.run()
+    folders = finder.folders
+    is_unknown = recipe.traced or (recipe.surveyed and not (survey and survey.is_complete))
+    if is_unknown and not target.inputs:
+        # Only the tools know what an import means, so any file in their language may count.
+        folders = {"", *filter(is_outside, folders)}
+        found["imported"] = set(recipe.imported)
+    awaited = {path for path in finder.awaited if not is_outside(path)}
+    bases = target.root, *finder.folders
+    return found | {
+        "files": finder.files | awaited.difference(tree.listing.ignores.kept(awaited)),
+        "folders": folders,
+        "environments": finder.environments,
+        "nested": {path for path in nested if any(within(base, parent(path)) for base in bases)},
+    }
 
 
 def _named_by_command(tree: Tree, target: Target) -> set[str]:

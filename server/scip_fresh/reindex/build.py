@@ -10,6 +10,7 @@ from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.launch import plan_command, plan_recipe
+from scip_fresh.indexers.survey import Survey
 from scip_fresh.indexers.trace import Trace, traced
 from scip_fresh.inputs.comparison import Comparison, Record
 from scip_fresh.inputs.observing import observe
@@ -20,10 +21,11 @@ from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.text import some_of
 from scip_fresh.reindex import store
-from scip_fresh.reindex.gaps import reported_gaps
+from scip_fresh.reindex.gaps import gap_in, reported_gaps
 from scip_fresh.reindex.proof import Look
 from scip_fresh.reindex.runner import Control, IndexerFailedError, Run
 from scip_fresh.reindex.stamping import identify, make_stamp, split
+from scip_fresh.reindex.surveying import BuildTool
 from scip_fresh.reindex.traced_inputs import given_sources, inputs_of_command, inputs_of_recipe
 from scip_fresh.scip.audit.running import document_paths
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
@@ -59,12 +61,16 @@ class Build:
         known = [
             p for p, was in known_documents.items() if not was or os.path.exists(tree.absolute(p))
         ]
+        self._build_tool(control).prepare()
         before = Look(tree, target, target.recipe, known, traced=self._expects_trace())
         earlier: set[str] = set()
         while True:
             result = self._execute(control)
+            # The survey comes before the second look, which so covers an edit made during it.
+            documents = result.file.documents if result.file else ()
+            survey = self._build_tool(control).survey(self.sources, documents)
             tree.rescan()
-            scope, record, touched, before = self._prove(result, before, earlier)
+            scope, record, touched, before = self._prove(result, survey, before, earlier)
             if earlier or not touched:
                 break
             control.say(f"Running once more, because of {some_of(sorted(touched))}.")
@@ -78,7 +84,10 @@ class Build:
             tool=result.file.tool if result.file else None,
             commit=tree.commit,
             indexer=self.indexer,
-            gaps=reported_gaps(target.root, self.launch, self._scratch),
+            gaps=[
+                *reported_gaps(target.root, self.launch, self._scratch),
+                *(gap_in(target.root, gap) for gap in (survey.gaps if survey else ())),
+            ],
             missing="skipped" if self._promises_all else "not_built",
             caveat=self.launch.caveat,
         )
@@ -107,11 +116,14 @@ class Build:
         # An adapter makes a document of every source, so one that is missing is a failure.
         self._promises_all = self.launch.fallback is not None
 
+    def _build_tool(self, control: Control) -> BuildTool:
+        return BuildTool(self._tree, self._target, self.launch, self._scratch, control)
+
     def _expects_trace(self) -> bool:
         return bool(self._target.recipe and self._target.recipe.traced and not self._target.command)
 
     def _prove(
-        self, result: _Result, before: Look, earlier: set[str]
+        self, result: _Result, survey: Survey | None, before: Look, earlier: set[str]
     ) -> tuple[Scope, Record, set[str], Look]:
         """Returns the inputs, those that were touched during the run, and a look for the next."""
         tree, target, documents = self._tree, self._target, result.documents
@@ -126,9 +138,8 @@ class Build:
             again = Look(tree, target, target.recipe, (), traced=True) if touched else before
             return scope, record, touched, again
         tool = recipe_named(result.file.tool.name) if result.file else None
-        after = Look(
-            tree, target, target.recipe or tool, documents, before, traced=bool(observation)
-        )
+        recipe, is_traced = target.recipe or tool, bool(observation)
+        after = Look(tree, target, recipe, documents, before, traced=is_traced, survey=survey)
         touched = after.touched_since(before, result.file, documents)
         record = split(after.proven(before, touched, earlier, result.file, documents), documents)
         if observation:

@@ -8,6 +8,7 @@ from scip_fresh.files.digests import ABSENT, UNPROVEN
 from scip_fresh.files.paths import is_outside
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.recipe import Recipe
+from scip_fresh.indexers.survey import Survey
 from scip_fresh.inputs.target import Target
 from scip_fresh.inputs.target_scope import find_scope, scope_of
 from scip_fresh.reindex.stamping import inputs_now
@@ -27,10 +28,12 @@ class Look:
         earlier: "Look | None" = None,
         *,
         traced: bool = False,
+        survey: Survey | None = None,
     ) -> None:
         self._tree = tree
         self._target = target
-        self.scope = scope_of(tree, target, find_scope(tree, target, recipe, documents, traced))
+        stored = find_scope(tree, target, recipe, documents, traced, survey)
+        self.scope = scope_of(tree, target, stored)
         self.digests = inputs_now(self.scope, documents)
         # Any listed file may turn out to be a document. Signing last means that a write since the
         # digests were taken counts as a touch.

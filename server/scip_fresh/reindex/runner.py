@@ -59,12 +59,12 @@ class IndexerFailedError(BuildError):
 class Run:
     """One run of an indexer."""
 
-    def __init__(self, workspace: str, target: Target, control: Control) -> None:
+    def __init__(self, workspace: str, target: Target, control: Control, log: str = "") -> None:
         self._workspace = workspace
         self._target = target
         self._control = control
         self._tail = b""
-        self._log = log_path(target.path)
+        self._log = log or log_path(target.path)
         self._scratch = ""
         self._gaps: tuple[Gap, ...] = ()
 

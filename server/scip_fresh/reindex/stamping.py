@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 from itertools import chain
 
 from scip_fresh.files.digests import ABSENT, UNPROVEN, UNREADABLE, digest_set
-from scip_fresh.files.paths import within
+from scip_fresh.files.paths import parent, within
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Record
+from scip_fresh.inputs.roles import lies_in
 from scip_fresh.inputs.scope import Scope
 from scip_fresh.inputs.sources import own_files
 from scip_fresh.inputs.stamps import Stamp
@@ -105,11 +106,12 @@ def _undocumented(target: Target, scope: Scope, record: Record) -> list[str]:
     if record.observed and record.observed.sources:
         return list(record.observed.sources.undocumented)
     is_own = own_files(target, ("*",))
-    listed = scope.tree.listing.files
+    listed, nested = scope.tree.listing.files, set(map(parent, scope.stored.nested))
     return [
         path
         for path in record.others
         if (below := within(target.root, path))
         and scope.role(path) == "source"
+        and not lies_in(nested, target.root, parent(path))
         and (target.kind == "artifact" or (path in listed and is_own(below)))
     ]

@@ -1,4 +1,4 @@
-"""Java and Kotlin, through scip-java."""
+"""Java and Kotlin, through scip-java. Its releases before 0.13 also index Scala."""
 
 from scip_fresh.indexers.recipe import Recipe, words
 
@@ -16,9 +16,12 @@ RECIPE = Recipe(
     config=words(
         "pom.xml *.gradle *.gradle.kts gradle.properties gradle.lockfile *.versions.toml"
         " gradle-wrapper.properties maven-wrapper.properties maven.config *.sbt"
-        " MODULE.bazel WORKSPACE WORKSPACE.bazel BUILD.bazel *.bzl .bazelrc *.proto"
+        " MODULE.bazel WORKSPACE WORKSPACE.bazel BUILD.bazel *.bzl .bazelrc scip-java.json"
+        " *.proto *.thrift *.avsc *.avdl *.g4 *.jj *.wsdl"
     ),
-    exclude=words("/target/ /build/ .gradle/ node_modules/"),
+    exclude=words(
+        "/target/ /build/ generated-sources/ generated-test-sources/ .gradle/ node_modules/"
+    ),
     command=words("scip-java index --output {output}"),
     install=(
         "coursier bootstrap --standalone -o scip-java org.scip-code:scip-java:latest.release"
@@ -26,4 +29,5 @@ RECIPE = Recipe(
     ),
     warning="scip-java runs a full build, and cleans the previous build's output first.",
     local_state=words("gradle.properties gradle/libs.versions.toml .mvn/maven.config"),
+    surveyed=True,
 )

@@ -1,0 +1,52 @@
+"""Puts questions to the build tool of a project that is being indexed."""
+
+import os
+from collections.abc import Collection
+
+from scip_fresh.files.manifests import text_of
+from scip_fresh.files.paths import join
+from scip_fresh.files.reading import content_of
+from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.job import Launch
+from scip_fresh.indexers.survey import FinishedRun, Survey
+from scip_fresh.inputs.target import Target
+from scip_fresh.reindex.runner import Control, IndexerFailedError, Run
+from scip_fresh.workspace.runs import log_path
+
+
+class BuildTool:
+    """It runs under supervision as the indexer does, since it may download or run plugins."""
+
+    def __init__(
+        self, tree: Tree, target: Target, launch: Launch, scratch: str, control: Control
+    ) -> None:
+        self._tree = tree
+        self._target = target
+        self._launch = launch
+        self._scratch = scratch
+        self._control = control
+
+    def prepare(self) -> None:
+        """Runs what must come before the indexer, which is left to report any failure."""
+        if self._launch.preparation:
+            self._ask(list(self._launch.preparation))
+            self._tree.rescan()
+
+    def survey(self, sources: list[str], documents: Collection[str]) -> Survey | None:
+        """Returns what the tool says about the run that has just ended, if there is one to ask."""
+        if self._launch.survey is None:
+            return None
+        read, root = self._tree.read, self._target.root
+        undocumented = (path for path in sources if path not in documents)
+        missing = [path for path in undocumented if (read(join(root, path)) or b"").strip()]
+        log = self._tree.absolute(log_path(self._target.path))
+        return self._launch.survey(FinishedRun(documents, missing, log, self._ask))
+
+    def _ask(self, argv: list[str]) -> str | None:
+        answer = os.path.join(self._scratch, "answer")
+        run = Run(self._tree.workspace, self._target, self._control, log=answer)
+        try:
+            run.execute(Launch(argv, self._launch.env, ()), self._scratch, answer)
+        except IndexerFailedError:
+            return None
+        return text_of(content_of(answer))
