@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 from scip_fresh.files.manifests import Table
 from scip_fresh.files.reading import names_in
 from scip_fresh.indexers.job import Job, Launch
+from scip_fresh.indexers.node.exclusions import as_expressions
 from scip_fresh.indexers.node.launch import through_adapter
 from scip_fresh.indexers.python.dependencies import missing_from
 from scip_fresh.indexers.python.environment import (
@@ -49,6 +50,7 @@ def plan(job: Job, stock: Launch) -> Launch:
     settings = {
         "members": [_member(m, environments.index(environment_of[m.folder])) for m in members],
         "environments": [_environment(e, paths[e], installed[e]) for e in environments],
+        "excluded": as_expressions((*job.recipe.exclude, *job.exclude)),
         # TOML has dates, and JSON has none.
         "pyright": json.loads(json.dumps(pyright._asdict(), default=str)),
     }

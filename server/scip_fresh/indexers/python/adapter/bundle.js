@@ -15,7 +15,6 @@ const MODULES = {
   descriptors: 3466,
   docStrings: 1272,
   evaluator: 7887,
-  fileSystem: 7720,
   importResolver: 2374,
   nodeInfo: 563,
   parseTree: 8494,
@@ -31,6 +30,7 @@ const MODULES = {
   visitor: 3373,
   walker: 427,
 };
+const FILE_SYSTEM_MODULE = 7720;
 
 // The compiler inlined Pyright's enumerations, so the bundle does not hold them.
 const Kind = /** @type {const} */ ({
@@ -66,27 +66,32 @@ const Category = /** @type {const} */ ({ Function: 5, Overloaded: 6, Class: 7, M
 
 /**
  * @param {string} indexer The package's folder.
+ * @param {object} mapClass What the bundle gets when it says `Map`.
  * @returns {import("./pyright").Bundle}
  */
-function loadBundle(indexer) {
-  const folder = path.join(indexer, "dist");
-  const main = path.join(folder, "scip-python.js");
-  const source = fs.readFileSync(main, "utf8");
-  if (!source.includes(START)) throw new Error(`${main} is not the bundle that was tested.`);
-  const run = /** @type {(require: NodeJS.Require, out: object) => void} */ (
-    vm.compileFunction(source.replace(START, "out.load=r})();"), ["require", "out"], {
-      filename: main,
-    })
+function loadBundle(indexer, mapClass) {
+  /** @type {(name: string, edit?: (source: string) => string) => unknown} */
+  const run = (name, edit = (source) => source) => {
+    const filename = path.join(indexer, "dist", name);
+    const source = edit(fs.readFileSync(filename, "utf8"));
+    const script = vm.compileFunction(source, ["exports", "require", "Map"], { filename });
+    const exported = {};
+    Reflect.apply(script, undefined, [exported, createRequire(filename), mapClass]);
+    return exported;
+  };
+  const out = /** @type {{load?: ((id: number) => unknown) & {m: object}}} */ (
+    run("scip-python.js", (source) => source.replace(START, "exports.load=r})();"))
   );
-  const out = /** @type {{load: ((id: number) => unknown) & {m: object}}} */ ({});
-  const requireBeside = createRequire(main);
-  run(requireBeside, out);
-  for (const name of CHUNKS) {
-    /** @type {unknown} */
-    const chunk = requireBeside(`./${name}`);
-    Object.assign(out.load.m, /** @type {{modules: object}} */ (chunk).modules);
-  }
-  const loaded = Object.entries(MODULES).map(([name, id]) => [name, out.load(id)]);
+  const { load } = out;
+  if (!load) throw new Error(`${indexer} is not the bundle that was tested.`);
+  for (const name of CHUNKS)
+    Object.assign(load.m, /** @type {{modules: object}} */ (run(name)).modules);
+  // Pyright's file system would load a zip library at every start. resolver.js has a plain one.
+  Object.assign(load.m, {
+    [FILE_SYSTEM_MODULE]: (/** @type {unknown} */ _, /** @type {object} */ exported) =>
+      Object.assign(exported, { createFromRealFileSystem: () => ({}) }),
+  });
+  const loaded = Object.entries(MODULES).map(([name, id]) => [name, load(id)]);
   /** @type {unknown} */
   const modules = Object.fromEntries(loaded);
   const bundle = /** @type {import("./pyright").Bundle} */ (modules);

@@ -35,6 +35,14 @@ function moduleKey(name) {
 }
 
 /**
+ * Returns the key for which folders of this name hold any module, and so are packages of a kind.
+ * @param {string} name
+ */
+function folderKey(name) {
+  return `folder ${name}`;
+}
+
+/**
  * Returns the last part of the name by which a file is imported.
  * @param {string} file
  */
@@ -73,4 +81,12 @@ function qualifiedName(node) {
   return isNamed ? `${outer}.${node.name.value}` : outer;
 }
 
-module.exports = { keysOf, moduleKey, outermostFunction, qualifiedName, relativePath, stemOf };
+module.exports = {
+  folderKey,
+  keysOf,
+  moduleKey,
+  outermostFunction,
+  qualifiedName,
+  relativePath,
+  stemOf,
+};

@@ -4,6 +4,8 @@
 
 const fs = require("node:fs");
 const path = require("node:path");
+const { isExcluded } = require("../../node/exclusions.js");
+const { relativePath } = require("./keys.js");
 
 /** @typedef {import("./settings").Member} Member */
 /** @typedef {import("./settings").Environment} Environment */
@@ -11,7 +13,7 @@ const path = require("node:path");
 /**
  * @typedef {object} Place
  * @property {"project" | "outside" | "installed" | "stubs" | "stdlib"} kind `outside` is the source
- *   of another project, and `stubs` is what the indexer brings along for other people's packages.
+ *   of another project or an excluded file, and `stubs` is what the indexer brings along for other people's packages.
  * @property {string} module
  * @property {import("./settings").Package | undefined} package The standard library has none.
  * @property {Member} [member]
@@ -25,6 +27,7 @@ class Layout {
     this.root = root;
     this.typeshed = path.join(indexer, "dist", "typeshed-fallback");
     this.environments = settings.environments;
+    this.excluded = settings.excluded;
     this.top = /** @type {Member} */ (settings.members[0]);
     this.sources = new Set(sources.map((source) => path.join(root, source)));
     this.candidates = new Map(settings.members.map((member) => [member.folder, member]));
@@ -110,7 +113,9 @@ class Layout {
       }
     }
     const environment = this.environments[(member ?? this.top).environment] ?? first;
-    const kind = isInside(file, this.root) ? "project" : "outside";
+    const isLeftOut = () =>
+      !isInside(file, this.root) || isExcluded(this.excluded, relativePath(this.root, file));
+    const kind = this.sources.has(file) || !isLeftOut() ? "project" : "outside";
     if (!member) {
       const module = moduleName(file, ancestors(this.root).find((up) => isInside(file, up)) ?? "");
       return { kind, module, package: { name: "", version: "" }, environment };

@@ -20,8 +20,6 @@ class Lookups {
   files = new Set();
   /** Whether hover text may quote a docstring from another file. */
   quotesDocstrings = false;
-  /** @type {(() => void)[]} */
-  undo = [];
 }
 
 /** @type {Lookups | undefined} Is unset while Pyright builds scopes, which all documents share. */
@@ -47,18 +45,6 @@ class WatchedTable extends Map {
     return super.has(name);
   }
 
-  /**
-   * The evaluator adds the methods that it synthesises. The next document must not find them.
-   * @override
-   * @param {string} name
-   * @param {PyrightSymbol} symbol
-   */
-  set(name, symbol) {
-    const before = current && super.get(name);
-    current?.undo.push(() => (before ? super.set(name, before) : super.delete(name)));
-    return super.set(name, symbol);
-  }
-
   /** @override @type {Map<string, PyrightSymbol>["forEach"]} */
   forEach(action) {
     if (this.isWatched) current?.listed.add(this);
@@ -81,6 +67,18 @@ class WatchedTable extends Map {
 }
 
 /**
+ * Stands in for `Map` inside the bundle. The type of a class holds a copy of its scope's table, and
+ * the look-ups in that copy must be seen too.
+ * @param {Iterable<[unknown, unknown]>} [entries]
+ */
+function CopyingMap(entries) {
+  if (!(entries instanceof WatchedTable)) return new Map(entries);
+  const { node, file, isWatched } = entries;
+  return Object.assign(new WatchedTable(entries.entries()), { node, file, isWatched });
+}
+CopyingMap.prototype = Map.prototype;
+
+/**
  * Has Pyright report to `observe`. It is called once for a bundle.
  * @param {import("./pyright").Bundle} bundle
  * @param {(file: string) => boolean} canChange
@@ -97,19 +95,23 @@ function installWatchers({ nodeInfo, sourceFile, tooltips }, canChange) {
       ({ current, fileBeingBound } = before);
     }
   };
-  const { getCodeFlowComplexity, setScope } = nodeInfo;
+  const { setScope } = nodeInfo;
   nodeInfo.setScope = (node, scope) => {
-    const table = new WatchedTable();
-    for (const [name, symbol] of scope.symbolTable) table.set(name, symbol);
+    const table = new WatchedTable(scope.symbolTable);
     const file = fileBeingBound;
     scope.symbolTable = Object.assign(table, { node, file, isWatched: canChange(file) });
     setScope(node, scope);
   };
-  // Pyright asks this before it infers a return type, and before it follows any flow of control.
-  nodeInfo.getCodeFlowComplexity = (node) => {
-    if (node.nodeType === Kind.Function) current?.functions.add(node);
-    return getCodeFlowComplexity(node);
-  };
+  // Pyright asks for these to infer a return type, and to follow any flow of control.
+  for (const name of /** @type {const} */ (["getFlowNode", "getAfterFlowNode"])) {
+    const original = nodeInfo[name];
+    nodeInfo[name] = (node) => {
+      let inner = node;
+      while (inner.parent && !isBody(inner)) inner = inner.parent;
+      if (inner.parent) current?.functions.add(inner.parent);
+      return original(node);
+    };
+  }
   const { getDocumentationPartsForTypeAndDecl } = tooltips;
   tooltips.getDocumentationPartsForTypeAndDecl = (mapper, type, ...rest) => {
     if (current && type && hasDocstring(type)) current.quotesDocstrings = true;
@@ -117,6 +119,11 @@ function installWatchers({ nodeInfo, sourceFile, tooltips }, canChange) {
     if (current && text) current.quotesDocstrings = true;
     return text;
   };
+}
+
+/** @param {Node} node */
+function isBody({ nodeType, parent }) {
+  return nodeType === Kind.Suite && parent?.nodeType === Kind.Function;
 }
 
 /** @param {import("./pyright").Type} type */
@@ -137,7 +144,6 @@ function observe(lookups, action) {
     return action();
   } finally {
     current = undefined;
-    for (const undo of lookups.undo.reverse()) undo();
   }
 }
 
@@ -146,4 +152,4 @@ function noteFile(file) {
   current?.files.add(file);
 }
 
-module.exports = { Lookups, WatchedTable, installWatchers, noteFile, observe };
+module.exports = { CopyingMap, Lookups, WatchedTable, installWatchers, noteFile, observe };

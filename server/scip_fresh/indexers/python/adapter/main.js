@@ -12,7 +12,7 @@ const { loadBundle } = require("./bundle.js");
 const { encodeDocument } = require("./document.js");
 const { ignoredFilesInUse } = require("./ignored.js");
 const { relativePath } = require("./keys.js");
-const { Lookups, installWatchers, noteFile, observe } = require("./lookups.js");
+const { CopyingMap, Lookups, installWatchers, noteFile, observe } = require("./lookups.js");
 const { needsOf } = require("./needs.js");
 const { namesOffered, offersOf } = require("./offers.js");
 const { Program } = require("./program.js");
@@ -30,7 +30,7 @@ const UTF8 = 1;
  * @returns {import("../../node/protocol").Session<import("./settings").Settings>}
  */
 function open(job) {
-  const bundle = loadBundle(job.indexer);
+  const bundle = loadBundle(job.indexer, CopyingMap);
   const { scip } = bundle.scip;
   const Visitor = defineVisitor(bundle);
   let program = new Program(bundle, job, noteFile);
@@ -116,7 +116,7 @@ function open(job) {
         bytes = new scip.Index({ documents }).serializeBinary();
         // Nothing is known of what others see in this file, so all are redone when it changes.
         const text = program.parsed(file).getParseResults()?.text ?? "";
-        offers = { ...namesOffered(program.layout, file), "*": text };
+        offers = { ...namesOffered(job.root, file), "*": text };
       }
       facts = { offers, restsOn: {}, needs: needsOf(bundle, program, file, lookups) };
       return bytes;

@@ -3,7 +3,7 @@
 
 const path = require("node:path");
 const { Declared, Kind } = require("./bundle.js");
-const { keysOf, moduleKey, outermostFunction, stemOf } = require("./keys.js");
+const { folderKey, keysOf, moduleKey, outermostFunction, stemOf } = require("./keys.js");
 
 /** @typedef {import("./pyright").Node} Node */
 /** @typedef {import("./pyright").ModuleImport} ModuleImport */
@@ -39,13 +39,17 @@ function needsOf({ nodeInfo }, { layout, pyright }, own, lookups) {
    * @param {ModuleImport} imported
    * @param {string[]} names
    */
-  function needImport(file, { leadingDots, nameParts }, names) {
+  function needImport(file, { leadingDots, nameNode, nameParts }, names) {
     const folder = path.basename(
       path.join(file, ...Array.from({ length: leadingDots }, () => "..")),
     );
     for (const name of [...(nameParts.length ? nameParts : [folder]), ...names]) {
       needs.add(moduleKey(name));
     }
+    // A bare folder counts as a package only where nothing better is found.
+    const found = nodeInfo.getImportInfo(nameNode);
+    if (found?.isImportFound && found.resolvedPaths.at(-1)) return;
+    for (const name of nameParts) needs.add(folderKey(name));
   }
 
   /**
@@ -105,8 +109,11 @@ function needsOf({ nodeInfo }, { layout, pyright }, own, lookups) {
     const { file, node } = table;
     const keys = keysFor(file);
     const around = outermostFunction(node);
-    if (keys && around) needs.add(keys.body(around));
     for (const name of names) {
+      // A keyword argument is looked up in the function's scope, but belongs to its signature.
+      const isParameter =
+        node === around && table.get(name)?.getDeclarations()[0]?.node.parent === node;
+      if (keys && around && !isParameter) needs.add(keys.body(around));
       if (file !== own) needImportsOf(file, table.get(name));
       if (keys && !around && isShared(node)) needs.add(keys.name(node, name));
     }

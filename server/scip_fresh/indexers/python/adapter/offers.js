@@ -7,10 +7,16 @@
 "use strict";
 
 const { createHash } = require("node:crypto");
-const path = require("node:path");
 const { Declared, Kind } = require("./bundle.js");
-const { keysOf, moduleKey, outermostFunction, qualifiedName, stemOf } = require("./keys.js");
-const { ancestors, isInside } = require("./layout.js");
+const {
+  folderKey,
+  keysOf,
+  moduleKey,
+  outermostFunction,
+  qualifiedName,
+  relativePath,
+  stemOf,
+} = require("./keys.js");
 const { Tokens } = require("./tokens.js");
 
 /** @typedef {import("./pyright").Node} Node */
@@ -19,6 +25,8 @@ const { Tokens } = require("./tokens.js");
 const BRANCHING = new Set([Kind.If, Kind.Try, Kind.Except, Kind.With, Kind.Match, Kind.Case]);
 /** @type {Set<number>} */
 const LOOPS = new Set([Kind.For, Kind.While]);
+// Pyright infers no return type, or none from a call's arguments, for a more complex function.
+const INFERENCE_LIMITS = [32, 8];
 
 /**
  * @param {import("./pyright").Bundle} bundle
@@ -32,7 +40,7 @@ function offersOf({ evaluator, nodeInfo, parseTree, walker }, layout, sourceFile
   const parsed = /** @type {import("./pyright").ParseResults} */ (sourceFile.getParseResults());
   const module = parsed.parseTree;
   const tokens = new Tokens(parsed);
-  const offers = namesOffered(layout, file);
+  const offers = namesOffered(layout.root, file);
   /** @type {(key: string, text: string) => void} */
   const offer = (key, text) => void (offers[key] = `${offers[key] ?? ""}\n${text}`);
   /** @type {Map<Node, string>} The description of each statement outside functions. */
@@ -66,13 +74,19 @@ function offersOf({ evaluator, nodeInfo, parseTree, walker }, layout, sourceFile
       scopes.push(node);
       walk(node.suite, [...around, node], isConditional);
     } else if (nodeType === Kind.Function) {
+      const complexity = nodeInfo.getCodeFlowComplexity(node);
       const traits = [
+        complexity > evaluator.maxCodeComplexity,
+        node.returnTypeAnnotation ? "" : INFERENCE_LIMITS.map((limit) => complexity < limit),
         nodeInfo.getDeclaration(node)?.isGenerator,
         parseTree.isSuiteEmpty(node.suite),
         tokens.typeCommentOf(node),
       ];
       statements.set(node, `${describe(node, around, node.suite.start)} ${traits.join()}`);
-      offer(keys.body(node), `${statements.get(node) ?? ""} ${tokens.code(node.suite)}`);
+      offer(
+        keys.body(node),
+        `${statements.get(node) ?? ""} ${tokens.text(node.suite.start, node.start + node.length)}`,
+      );
     } else if (BRANCHING.has(nodeType) || LOOPS.has(nodeType)) {
       // In a loop, later statements run before earlier ones.
       const opening = LOOPS.has(nodeType) ? describe(node, around) : tokens.keywordsOf(node);
@@ -138,18 +152,15 @@ function offersOf({ evaluator, nodeInfo, parseTree, walker }, layout, sourceFile
 }
 
 /**
- * Returns the keys that say that a file is there: for its own name, and for those of the folders
- * that it turns into namespace packages.
- * @param {import("./layout").Layout} layout
+ * Returns the keys that say that a file is there.
+ * @param {string} root
  * @param {string} file
  * @returns {Record<string, string>}
  */
-function namesOffered(layout, file) {
-  const folders = ancestors(path.dirname(file)).filter(
-    (folder) => isInside(path.dirname(folder), layout.root) && !layout.isPackage(folder),
-  );
-  const names = [stemOf(file), ...folders.map((folder) => path.basename(folder))];
-  return Object.fromEntries(names.map((name) => [moduleKey(name), ""]));
+function namesOffered(root, file) {
+  const folders = relativePath(root, file).split("/").slice(0, -1);
+  const keys = [moduleKey(stemOf(file)), ...folders.map(folderKey)];
+  return Object.fromEntries(keys.map((key) => [key, ""]));
 }
 
 /**

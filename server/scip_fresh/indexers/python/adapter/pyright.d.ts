@@ -8,13 +8,14 @@ export interface Bundle {
   };
   docStrings: { convertDocStringToMarkdown(text: string): string };
   evaluator: { createTypeEvaluator: unknown; maxCodeComplexity: number };
-  fileSystem: { createFromRealFileSystem(): object };
   importResolver: { ImportResolver: typeof ImportResolver };
   nodeInfo: {
-    getCodeFlowComplexity: (node: Node) => number;
+    getAfterFlowNode: (node: Node) => unknown;
+    getCodeFlowComplexity(node: Node): number;
     getDeclaration(node: Node): Declaration | undefined;
     getDunderAllInfo(node: Node): { names: string[] } | undefined;
     getFileInfo(node: Node): FileInfo;
+    getFlowNode: (node: Node) => unknown;
     getImportInfo(node: Node): ImportResult | undefined;
     getScope(node: Node): Scope | undefined;
     setScope: (node: Node, scope: Scope) => void;
@@ -65,6 +66,7 @@ export interface Node {
   module: Node;
   name: Node;
   nameParts: Node[];
+  returnTypeAnnotation?: Node;
   statements: Node[];
   suite: Node;
   value: string;

@@ -12,6 +12,16 @@ const { normalised } = require("./layout.js");
 /** @typedef {import("./pyright").ExecutionEnvironment} ExecutionEnvironment */
 
 const MAY_IGNORE_CASE = process.platform !== "linux";
+const FILE_SYSTEM = {
+  existsSync: fs.existsSync,
+  statSync: fs.statSync,
+  readFileSync: fs.readFileSync,
+  /** @param {string} folder */
+  readdirEntriesSync: (folder) => fs.readdirSync(folder, { withFileTypes: true }),
+  /** @param {string} file */
+  getOriginalFilePath: (file) => file,
+  isMappedFilePath: () => false,
+};
 
 /**
  * @param {import("./pyright").Bundle} bundle
@@ -116,10 +126,10 @@ function createResolver(bundle, config, layout) {
 
     /** @param {string} folder */
     #submodules(folder) {
-      const known = layout.isPackage(folder) ? [] : undefined;
-      const names = layout.children.get(folder) ?? known ?? this.readdirEntriesCached(folder);
-      return names
-        .map((each) => (typeof each === "string" ? each : each.name.replace(/\.pyi?$/, "")))
+      if (layout.children.has(folder) || layout.isPackage(folder))
+        return layout.children.get(folder) ?? [];
+      return this.readdirEntriesCached(folder)
+        .map(({ name }) => name.replace(/\.pyi?$/, ""))
         .filter((name) => !name.includes(".") && name !== "__pycache__");
     }
 
@@ -151,7 +161,7 @@ function createResolver(bundle, config, layout) {
     }
   }
 
-  return new Resolver(bundle.fileSystem.createFromRealFileSystem(), config, {});
+  return new Resolver(FILE_SYSTEM, config, {});
 }
 
 /**

@@ -3,6 +3,8 @@ export interface Settings {
   /** The project itself first, then the projects in it and those that it depends on. */
   members: Member[];
   environments: Environment[];
+  /** The files that get no document even if they are imported. */
+  excluded: [pattern: string, excludes: boolean][];
   /** The settings of Pyright's that can change an index, and the folder that they start from. */
   pyright: { folder: string; values: Record<string, unknown> };
 }

@@ -18,17 +18,14 @@ class Tokens {
    * @param {number} end
    */
   text(start, end) {
+    let [first, last] = [this.#indexOf(start), this.#indexOf(end)];
+    while (first < last && isLayout(this.all[first])) first++;
+    while (first < last && isLayout(this.all[last - 1])) last--;
+    // A type comment belongs to the end of its line.
+    if (this.all[last]?.type === Type.NewLine) last++;
     const words = [];
-    for (let at = this.#indexOf(start), last = this.#indexOf(end); at < last; at++) {
-      words.push(this.#isDocstring(at) ? '""' : this.#word(at));
-    }
+    for (let at = first; at < last; at++) words.push(this.#isDocstring(at) ? '""' : this.#word(at));
     return words.join(" ");
-  }
-
-  /** @param {Node} suite */
-  code({ start, length }) {
-    // A type comment belongs to the token after it.
-    return this.text(start, start + length + 1);
   }
 
   /**
@@ -58,16 +55,14 @@ class Tokens {
   /** @param {number} at */
   #isDocstring(at) {
     if (this.all[at]?.type !== Type.String || this.all[at + 1]?.type !== Type.NewLine) return false;
-    const before = this.all[at - 1]?.type ?? Type.NewLine;
-    return before >= Type.NewLine && before <= Type.Dedent;
+    return at === 0 || isLayout(this.all[at - 1]);
   }
 
   /** @param {number} at */
   #word(at) {
     const token = this.all[at];
     if (!token) return "";
-    const isLayout = token.type >= Type.NewLine && token.type <= Type.Dedent;
-    const word = isLayout
+    const word = isLayout(token)
       ? `<${token.type}>`
       : this.source.slice(token.start, token.start + token.length);
     const comments = token.comments?.filter(({ value }) => MEANINGFUL_COMMENT.test(value)) ?? [];
@@ -84,6 +79,11 @@ class Tokens {
     }
     return low;
   }
+}
+
+/** @param {import("./pyright").Token | undefined} token */
+function isLayout(token) {
+  return token !== undefined && token.type >= Type.NewLine && token.type <= Type.Dedent;
 }
 
 module.exports = { Tokens };
