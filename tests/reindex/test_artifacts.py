@@ -27,9 +27,10 @@ def test_an_input_that_is_spelled_out_counts_even_if_ignored(plain):
 
 
 def test_inputs_that_were_edited_to_match_nothing(plain):
-    plain.configure(copy_of("in.txt", "out"))
+    command = {"command": ["sh", "-c", "cat *.txt > {output}"]}
+    plain.configure(copy_of("in.txt", "out") | command)
     plain.reindex()
-    plain.configure(copy_of("in.txt", "out", ["*.text"]))
+    plain.configure(copy_of("in.txt", "out", ["*.text"]) | command)
     plain.expect("digest_mismatch", name="out")
     assert "match no file" in plain.run("reindex", code=2).stderr
 

@@ -19,6 +19,14 @@ def test_a_project_whose_last_source_goes_gets_an_empty_index(repo):
     assert b"a.py" in (repo / "index.scip").read_bytes()
 
 
+def test_neither_a_sibling_nor_a_fixture_is_taken_for_its_source(tmp_path, stand_in):
+    repo = monorepo(tmp_path, stand_in, ["app", "emptied"])
+    repo.reindex()
+    (repo / "emptied/fixtures").mkdir()
+    (repo / "emptied/b.py").rename(repo / "emptied/fixtures/b.py")
+    assert "index is empty" in repo.reindex().stderr
+
+
 def test_a_command_is_not_run_over_no_sources(rig, stand_in):
     (rig / "a.py").unlink()
     rig.reindex()
@@ -30,7 +38,7 @@ def test_an_index_whose_project_is_gone_is_mentioned_until_it_is_forgotten(tmp_p
     repo.reindex()
     repo.git("rm", "-r", "emptied")
     shutil.rmtree(repo / "removed")
-    shown = repo.run("check", code=0).stdout
+    shown = repo.reindex().stdout
     assert "gone: emptied/index.scip, removed/index.scip" in shown and "scip-fresh forget" in shown
     for name in ("emptied/index.scip", "removed"):
         repo.run("forget", name, code=0)
@@ -58,3 +66,12 @@ def test_the_file_of_a_fresh_slice_can_be_built(tmp_path):
     repo.expect("fresh")
     repo.reindex()
     assert b"src/cart.ts" in (repo / SLICE_INDEX).read_bytes()
+
+
+def test_a_command_whose_documents_have_no_files_is_still_run(rig, stand_in):
+    rig.configure(stand_in.index | {"inputs": ["pyproject.toml"]})
+    stand_in.after("Path(output).write_bytes(encode_metadata() + encode_document('virtual.py'))")
+    for text in ("a = 1", "a = 2"):
+        rig.write("pyproject.toml", text)
+        rig.run("reindex")
+        assert b"virtual.py" in (rig / "index.scip").read_bytes()

@@ -4,9 +4,10 @@ import os
 
 from scip_fresh.files.digests import digest_bytes
 from scip_fresh.files.tree import Tree
-from scip_fresh.inputs.stamps import Stamp
+from scip_fresh.inputs.sources import sources_of
+from scip_fresh.inputs.stamps import Stamp, StoredScope
 from scip_fresh.inputs.target import Target
-from scip_fresh.inputs.target_scope import find_scope, scope_of
+from scip_fresh.inputs.target_scope import scope_of
 from scip_fresh.reindex.stamping import inputs_now, make_stamp, split
 
 _METADATA, _TOOL, _NAME = 1, 2, 1
@@ -16,11 +17,14 @@ def build_empty(tree: Tree, target: Target, known: Stamp | None, output: str) ->
     """Writes an index with no documents, if the project had sources and has none left."""
     if not known or target.kind != "scip":
         return None
-    if any(os.path.exists(tree.absolute(path)) for path in known.documents):
+    never_had_files = known.documents and not any(known.documents.values())
+    if never_had_files or any(os.path.exists(tree.absolute(path)) for path in known.documents):
         return None
-    scope = scope_of(tree, target, find_scope(tree, target, target.recipe, ()))
+    patterns = StoredScope(recipe=known.scope.recipe, extensions=known.scope.extensions)
+    scope = scope_of(tree, target, patterns)
     inputs = inputs_now(scope, ())
-    if any(scope.role(path) == "source" for path in inputs):
+    by_recipe = target.recipe and not (target.command or target.inputs)
+    if sources_of(tree, target) if by_recipe else "source" in map(scope.role, inputs):
         return None
     tool = target.recipe.name if target.recipe else "scip-fresh"
     content = _field(_METADATA, _field(_TOOL, _field(_NAME, tool.encode())))
