@@ -18,6 +18,7 @@ from scip_fresh.model.report import (
 )
 from scip_fresh.model.steps import Step
 from scip_fresh.model.text import markdown_text, sanitise
+from scip_fresh.model.wording import package_name
 
 _SHOWN_CHANGES = 20
 _SHOWN_GAP_PATHS = 3
@@ -108,7 +109,13 @@ def _summary(details: IndexDetails) -> str:
 
 def _changes(details: IndexDetails) -> list[tuple[str, str, str]]:
     """Returns how, what and in which role for each change that is worth a line."""
-    return [(c.change, c.path, c.role) for c in details.changes if details.counts]
+    lines: dict[tuple[str, str], str] = {}
+    for each in details.changes if details.counts else ():
+        what = package_name(each.path) if each.role == "dependency" else each.path
+        # An upgrade may delete one folder of a package and add another.
+        agrees = lines.get((what, each.role), each.change) == each.change
+        lines[what, each.role] = each.change if agrees else "modified"
+    return [(change, what, role) for (what, role), change in lines.items()]
 
 
 def _remarks(details: IndexDetails) -> list[str]:
