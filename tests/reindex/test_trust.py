@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from scip_fresh.indexers.catalog import recipe_named
+from scip_fresh.indexers.reach import without_supplied_folders
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import NotApprovedError
 from scip_fresh.reindex import trust
@@ -126,6 +127,17 @@ def test_the_repositorys_folder_on_path_is_supplied(project, monkeypatch, entry)
     project.program("bin/node")
     project.write("bin/README", "")
     assert project.supplied() == {"bin/node"}
+
+
+@pytest.mark.parametrize("path", [".venv/bin/node", ".venv/lib/python3/site-packages/start.pth"])
+def test_an_environment_that_a_recipe_activates_is_left_out_once_it_is_supplied(tmp_path, path):
+    project = Project.create(tmp_path / "project", {".gitignore": ".venv\n"})
+    project.install()
+    project.program(path)
+    env = {"PATH": os.pathsep.join([str(project / ".venv/bin"), os.environ["PATH"]])}
+    assert without_supplied_folders(env, str(project.path)) == env
+    project.track(path)
+    assert without_supplied_folders(env, str(project.path)) == {"PATH": os.environ["PATH"]}
 
 
 def test_settings_that_steer_npx_are_supplied(project):

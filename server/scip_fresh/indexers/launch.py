@@ -11,6 +11,9 @@ from scip_fresh.indexers.trace import Trace
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.text import sanitise
 
+# Windows would look in the project's folder first for each program that an indexer starts.
+_NOT_FROM_THE_PROJECT = {"NoDefaultCurrentDirectoryInExePath": "1"} if os.name == "nt" else {}
+
 
 def plan_recipe(
     recipe: Recipe,
@@ -29,7 +32,7 @@ def plan_recipe(
     job = Job(recipe, workspace, root, files, sources, scratch, output, program, seen, exclude)
     stock = Launch(
         argv=[program.path, *arguments, *_with_output(recipe.command[1:], output)],
-        env=dict(os.environ),
+        env=dict(os.environ) | _NOT_FROM_THE_PROJECT,
         identity=program.identity,
         writes=job.path(recipe.writes) if recipe.writes else None,
         notices=notices,

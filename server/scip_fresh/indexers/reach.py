@@ -47,6 +47,22 @@ def supplied_programs(
         files = list(_of_recipe(recipe, workspace, root))
         if recipe.npx_version and not _locate_indexer(recipe, workspace, root):
             on_path += local_folders(workspace, root, NODE_BIN)  # npx looks there first.
+    return _supplied(repository, files, on_path)
+
+
+def without_supplied_folders(env: dict[str, str], workspace: str) -> dict[str, str]:
+    """Takes off PATH what a recipe has added, if the repository supplies a program there.
+
+    Approval covers only the user's own PATH, since it comes before any planning.
+    """
+    own, repository = os.get_exec_path(), Repository(workspace)
+    entries = os.get_exec_path(env)
+    kept = [entry for entry in entries if entry in own or not _supplied(repository, [], [entry])]
+    return env if kept == entries else env | {"PATH": os.pathsep.join(kept)}
+
+
+def _supplied(repository: Repository, programs: list[str], on_path: list[str]) -> dict[str, str]:
+    files = list(programs)
     for folder in on_path:
         if any(map(repository.holds, (*links_on_the_way(folder), os.path.realpath(folder)))):
             files += filter(None, (which(name, [folder]) for name in names_in(folder)))

@@ -23,7 +23,7 @@ FORMAT_1_ENDING = ".replaced.index"
 
 def is_own_build(stamp: object) -> bool:
     """Returns whether the stamp of a file's bytes says that scip-fresh built them."""
-    return isinstance(stamp, Stamp) and not stamp.adopted
+    return isinstance(stamp, Stamp) and stamp.built != "adopted"
 
 
 def keep_foreign(workspace: str, scratch: str, original: str, name: str) -> str | None:

@@ -14,6 +14,7 @@ from scip_fresh.files.signatures import sign
 from scip_fresh.host import supervisor
 from scip_fresh.host.files import replace
 from scip_fresh.indexers.job import Launch
+from scip_fresh.indexers.reach import without_supplied_folders
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.coverage import Gap
 from scip_fresh.model.errors import BuildError, CancelledError
@@ -83,7 +84,7 @@ class Run:
             job = supervisor.Job(
                 argv=launch.argv,
                 cwd=os.path.join(self._workspace, self._target.root),
-                env=launch.env,
+                env=without_supplied_folders(launch.env, self._workspace),
                 low_priority=self._control.low_priority,
                 scratch=scratch,
                 renames=renames,
