@@ -88,6 +88,13 @@ def test_ignored_files_get_a_document_only_if_the_project_uses_them(folder):
     assert index.lands("src/a.ts", "useCart") == ["auto-imports.d.ts:2"]
 
 
+def test_code_that_nests_too_deeply_for_the_compiler_costs_only_its_statement(folder):
+    deep = f"export const sum = {' + '.join(['1'] * 20_000)}\n"
+    folder.write({"tsconfig.json": tsconfig(), "a.ts": deep + "export const last = { size: 1 }"})
+    folder.write({"b.ts": "import { last } from './a'\nlast.size"})
+    assert Indexed(folder).lands("b.ts", "size") == ["a.ts:2"]
+
+
 def test_a_folder_named_like_a_pattern_and_files_with_a_bom_are_indexed(folder):
     root = "c++ (é"
     folder.write(

@@ -12,7 +12,7 @@ RECIPE = Recipe(
         "tsconfig*.json jsconfig*.json package.json package-lock.json npm-shrinkwrap.json"
         " pnpm-lock.yaml pnpm-workspace.yaml yarn.lock bun.lock bun.lockb"
     ),
-    exclude=words("node_modules/ .yarn/ .pnp.cjs .pnp.loader.mjs site-packages/"),
+    exclude=words("node_modules/ dist/ .yarn/ .pnp.cjs .pnp.loader.mjs site-packages/"),
     command=words("scip-typescript index --output {output}"),
     install="npm install -g @sourcegraph/scip-typescript",
     local_state=words(

@@ -14,6 +14,8 @@ from scip_fresh.model.coverage import Gap
 
 _ADAPTER = Path(__file__).parent / "adapter" / "main.js"
 _TESTED_VERSION = "0.4.0"
+# The compiler makes many short-lived objects, and a larger nursery collects them less often.
+_NODE_OPTIONS = ("--max-semi-space-size=64",)
 _COMPONENTS = (".astro", ".svelte", ".vue")
 
 
@@ -22,7 +24,7 @@ def plan(job: Job, stock: Launch) -> Launch:
     excluded = ("*.min.js", *job.recipe.exclude, *job.exclude)
     stock = with_solution(job, stock)._replace(gaps=_unreadable(job, excluded))
     settings = {"packages": _packages(job), "excluded": _as_expressions(excluded)}
-    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings)
+    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings, _NODE_OPTIONS)
 
 
 def _packages(job: Job) -> list[str]:

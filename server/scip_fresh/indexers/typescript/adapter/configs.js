@@ -126,7 +126,9 @@ class Configs {
     const matched = search
       ? this.#match(search, outputFoldersOf(posix.dirname(file), parsed.options))
       : [];
-    const fileNames = [...new Set([...parsed.fileNames, ...matched])];
+    const fileNames = [
+      ...new Set([...parsed.fileNames, ...matched].map((each) => disk.spelled(each))),
+    ];
     const config = { ...parsed, errors, file, fileNames, isSpecific };
     this.#outputs.declare(posix.dirname(file), config);
     return config;

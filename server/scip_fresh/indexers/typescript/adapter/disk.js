@@ -13,6 +13,8 @@ class Disk {
   #kinds = new Map();
   /** @type {Map<string, Entries>} */
   #listings = new Map();
+  /** @type {Map<string, string> | undefined} */
+  #byLowerCase;
   #realRoot;
 
   /** @param {import("./types").Job} job */
@@ -50,6 +52,16 @@ class Disk {
    */
   isInstalled(file) {
     return file.includes("/node_modules", this.isInside(file) ? this.root.length : 0);
+  }
+
+  /**
+   * Returns a source's own name for one that differs in case, where the disk does not mind that.
+   * @param {string} file
+   */
+  spelled(file) {
+    if (ts.sys.useCaseSensitiveFileNames) return file;
+    this.#byLowerCase ??= new Map([...this.sources].map((each) => [each.toLowerCase(), each]));
+    return this.#byLowerCase.get(file.toLowerCase()) ?? file;
   }
 
   /** @param {string} path */

@@ -49,12 +49,7 @@ function encodeDocument(program, file, disk, names) {
   const table = remember(symbolTables, program, () => new Map());
   const checker = program.getTypeChecker();
   const visitor = new Visitor(checker, options, undefined, lists, table, new Map(), names, file);
-  try {
-    visitor.index();
-  } catch (error) {
-    // The stock program, too, keeps what it had when the compiler gave up on a file.
-    console.error(`Could not finish ${disk.relative(file.fileName)}:`, error);
-  }
+  visitor.index();
   const occurrences = inOrder(lists.occurrences);
   const symbols = merged(lists.symbols);
   const document = new scip.Document({

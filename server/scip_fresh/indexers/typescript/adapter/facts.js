@@ -89,6 +89,29 @@ class Describer {
    * @returns {import("../../node/protocol").Facts}
    */
   describe(file) {
+    const { offers, restsOn, needs } = this.#sheetFor(file);
+    return { offers, restsOn, needs: [...needs, ...this.#neededByAll] };
+  }
+
+  /** @param {SourceFile} file */
+  #sheetFor(file) {
+    try {
+      return this.#inDetail(file);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      // The code nests too deeply to be walked, so everything rests on it, and it on all it imports.
+      /** @type {Set<string>} */
+      const bases = new Set();
+      for (const specifier of file.imports)
+        this.#routes.follow({ specifier, names: [] }, file, bases);
+      const sheet = new Sheet();
+      sheet.offer("*", file.text, bases);
+      return sheet;
+    }
+  }
+
+  /** @param {SourceFile} file */
+  #inDetail(file) {
     const sheet = new Sheet();
     this.#places(file, sheet);
     this.#ambient(file, sheet, this.#parts(file, sheet));
@@ -97,8 +120,7 @@ class Describer {
     const { written, inherited } = inheritedComments(file);
     for (const [name, comment] of written) sheet.offer(`docs ${name}`, comment);
     for (const name of inherited) sheet.needs.add(`docs ${name}`);
-    const { offers, restsOn, needs } = sheet;
-    return { offers, restsOn, needs: [...needs, ...this.#neededByAll] };
+    return sheet;
   }
 
   /**

@@ -28,8 +28,11 @@ function numberedIn(file) {
     const taken = new Set();
     /** @type {Map<number, number>} */
     const seen = new Map();
-    /** @type {(node: Node, around: number) => void} */
-    const visit = (node, around) => {
+    // Generated code can nest deeper than the stack allows, so this keeps its own.
+    /** @type {[node: Node, around: number][]} */
+    const pending = [[file, 0]];
+    // A list that grows as it is walked goes level by level, which is as fixed an order as any.
+    for (const [node, around] of pending) {
       const label = labelOf(node);
       const own = label ?? (ts.isNamedDeclaration(node) ? nameOf(node.name) : undefined);
       const place = own === undefined ? around : hash(around, own);
@@ -42,11 +45,12 @@ function numberedIn(file) {
         numbered.set(node, `${label}${SMALLEST + number}`);
         taken.add(`${label}${SMALLEST + number}`);
       }
-      ts.forEachChild(node, (child) => visit(child, place));
-      if (node.flags & ts.NodeFlags.JavaScriptFile)
-        node.jsDoc?.forEach((comment) => visit(comment, place));
-    };
-    visit(file, 0);
+      const enter = (/** @type {Node} */ child) => {
+        if (child.kind > ts.SyntaxKind.LastToken) pending.push([child, place]);
+      };
+      ts.forEachChild(node, enter);
+      if (node.flags & ts.NodeFlags.JavaScriptFile) node.jsDoc?.forEach(enter);
+    }
     return numbered;
   });
 }

@@ -177,7 +177,7 @@ class Resolver {
    */
   #settle(found, member, probed) {
     if (!found || this.#disk.isInstalled(found.resolvedFileName)) return found;
-    const file = found.resolvedFileName;
+    const file = this.#disk.spelled(found.resolvedFileName);
     probed.add(stemOf(file));
     const source = this.#outputs.sourceOf(file, member, probed);
     if (source) return ownModule(source);

@@ -59,6 +59,7 @@ declare class FileIndexer {
   readonly document: Lists;
   readonly sourceFile: ts.SourceFile;
   index(): void;
+  visit(node: ts.Node): void;
   scipSymbol(node: ts.Node): ScipSymbol;
   newLocalSymbol(node: ts.Node): ScipSymbol;
   descriptor(node: ts.Node): Descriptor | undefined;

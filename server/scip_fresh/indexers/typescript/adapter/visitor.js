@@ -17,7 +17,31 @@ class Visitor extends FileIndexer {
   /** @override */
   index() {
     super.index();
-    this.#defineTheRest();
+    this.#survive(this.sourceFile, () => this.#defineTheRest());
+  }
+
+  /**
+   * @override
+   * @param {Node} node
+   */
+  visit(node) {
+    if (node.parent === this.sourceFile) this.#survive(node, () => super.visit(node));
+    else super.visit(node);
+  }
+
+  /**
+   * The compiler gives up on some code, mostly for want of stack. The stock program then drops the
+   * rest of the file, but only the rest of one statement need be lost.
+   * @param {Node} node
+   * @param {() => void} step
+   */
+  #survive(node, step) {
+    try {
+      step();
+    } catch (error) {
+      const { line } = this.sourceFile.getLineAndCharacterOfPosition(node.getStart());
+      console.error(`Could not finish ${this.sourceFile.fileName}:${line + 1}:`, error);
+    }
   }
 
   /**
