@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, Field, SkipValidation, ValidationError
 
 from scip_fresh.files.digests import digest_bytes
 from scip_fresh.files.reading import read_file
+from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.inputs.observed import Observed
 from scip_fresh.model.coverage import Gap
 from scip_fresh.model.names import CACHE, STAMPS
@@ -76,7 +77,9 @@ class Stamp(Frozen):
     @property
     def adopted(self) -> bool:
         """Returns whether the record rests on the user's word."""
-        return self.built == "adopted" or (self.built == "updated" and self.observed is None)
+        recipe = recipe_named(self.scope.recipe or "")
+        lacks_its_trace = self.observed is None and bool(recipe and recipe.traced)
+        return self.built == "adopted" or (self.built == "updated" and lacks_its_trace)
 
 
 class BadStamp(NamedTuple):

@@ -23,6 +23,7 @@ from scip_fresh.reindex.kept import Earlier
 from scip_fresh.reindex.runner import Control
 from scip_fresh.reindex.siblings import sibling_workspaces
 from scip_fresh.reindex.update.facts import is_updatable
+from scip_fresh.reindex.update.packages import PackageUpdate
 from scip_fresh.reindex.update.updater import Base, Edits, Updater
 from scip_fresh.reindex.update.warm import WarmIndexers
 from scip_fresh.scip.reader import UnreadableIndexError, read_project_root
@@ -63,7 +64,7 @@ class Shortcuts:
     def update(self, warm: WarmIndexers) -> Stamp | None:
         """Updates the closest index that can be. Raises CannotUpdateError if that goes wrong."""
         if not self._order:
-            return None
+            return self._update_packages()
         for base in self._bases():
             if not base.edits:
                 break  # It could not be restored, so it is incomplete, and gets another try.
@@ -71,6 +72,14 @@ class Shortcuts:
                 updater = Updater(self._tree, self._target, self._build, self._order, self._control)
                 return updater.run(base, warm, self._edits_since)
         return None
+
+    def _update_packages(self) -> Stamp | None:
+        target, stamp = self._target, self._judge.stamp if self._judge else None
+        home = target.recipe.part("update") if target.recipe and not target.command else None
+        if not (home and stamp and not stamp.adopted and (edits := self._edits_since(stamp))):
+            return None
+        update = PackageUpdate(self._tree, target, self._build, home, self._control)
+        return update.run(Base(stamp, self._tree.absolute(target.path), edits), self._edits_since)
 
     def _restorable(self) -> Iterator[Earlier]:
         yield from kept.kept_in(self._tree.workspace, self._target.path, self._edited_digests())

@@ -29,7 +29,7 @@ class BuildTool:
     def prepare(self) -> None:
         """Runs what must come before the indexer, which is left to report any failure."""
         if self._launch.preparation:
-            self._ask(list(self._launch.preparation))
+            self.ask(list(self._launch.preparation))
             self._tree.rescan()
 
     def survey(self, sources: list[str], documents: Collection[str]) -> Survey | None:
@@ -40,9 +40,10 @@ class BuildTool:
         undocumented = (path for path in sources if path not in documents)
         missing = [path for path in undocumented if (read(join(root, path)) or b"").strip()]
         log = self._tree.absolute(log_path(self._target.path))
-        return self._launch.survey(FinishedRun(documents, missing, log, self._ask))
+        return self._launch.survey(FinishedRun(documents, missing, log, self.ask))
 
-    def _ask(self, argv: list[str]) -> str | None:
+    def ask(self, argv: list[str]) -> str | None:
+        """Runs a command in the project's folder. Returns all it printed, or None if it failed."""
         answer = os.path.join(self._scratch, "answer")
         run = Run(self._tree.workspace, self._target, self._control, log=answer)
         try:

@@ -6,7 +6,7 @@ from typing import Any
 
 from google.protobuf.message import DecodeError
 
-from scip_fresh.scip.schema import DOCUMENT, TYPED_RANGES
+from scip_fresh.scip.schema import DOCUMENT, INDEX, TYPED_RANGES
 from scip_fresh.scip.tools import TYPESCRIPT
 from scip_fresh.scip.wire import UnreadableIndexError
 
@@ -69,6 +69,19 @@ class Document:
             signature = _TYPESCRIPT_LOCAL.match(b"".join(description.documentation[:1]))
             name = signature[1] if signature else name
         return name.decode("utf-8", "replace")
+
+    def signatures(self) -> dict[bytes, bytes]:
+        """Returns the encoded signature of each symbol that the document describes."""
+        return {symbol: each.signature for symbol, each in self._descriptions.items()}
+
+    def with_relationships_of(self, other: "Document") -> bytes:
+        """Returns an encoded index of this document, whose symbols relate as the other's do."""
+        index = INDEX(document=self._message)
+        for each in index.document.symbols:
+            if earlier := other._descriptions.get(each.symbol):
+                each.relationships[:] = earlier.relationships
+        encoded: bytes = index.SerializeToString()
+        return encoded
 
     @cached_property
     def _descriptions(self) -> dict[bytes, Any]:

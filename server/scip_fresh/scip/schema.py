@@ -21,8 +21,16 @@ _SCHEMA = {
         10: "SingleLine single_line_body",
         11: "MultiLine multi_line_body",
     },
-    "Symbol": {1: "bytes symbol", 3: "repeated bytes documentation", 6: "bytes display_name"},
+    "Symbol": {
+        1: "bytes symbol",
+        3: "repeated bytes documentation",
+        4: "repeated bytes relationships",
+        6: "bytes display_name",
+        7: "bytes signature",
+    },
+    "Index": {2: "Document document"},
     "Document": {
+        1: "bytes path",
         2: "repeated Occurrence occurrences",
         3: "repeated Symbol symbols",
         5: "bytes text",
@@ -54,4 +62,4 @@ def _message_classes(*names: str) -> list[Any]:
     return [message_factory.GetMessageClass(pool.FindMessageTypeByName(name)) for name in names]
 
 
-DOCUMENT, TYPED_RANGES = _message_classes("Document", "TypedRanges")
+INDEX, DOCUMENT, TYPED_RANGES = _message_classes("Index", "Document", "TypedRanges")
