@@ -1,11 +1,8 @@
 """Each shape of project, indexed by the real tool."""
 
-import os
 import shutil
 
 import pytest
-
-from scip_fresh.model.errors import BuildError
 
 ADD = "export function add(a, b) { return a + b }\n"
 USE_LIB = "import { add } from 'lib'\nadd(1, 2)\n"
@@ -88,26 +85,3 @@ def test_python_in_a_src_folder_that_is_not_installed(folder):
     folder.run("git", "init")
     index = folder.index("python")
     assert "scip-python python . 0.0.0 `p.a`/f()." in index["src/p/a.py"] & index["tests/t.py"]
-
-
-def test_a_rust_workspace(folder):
-    try:
-        folder.plan("rust")
-    except BuildError:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip("rust-analyzer is not installed")
-    package = "[package]\nname = '{}'\nversion = '0.1.0'\nedition = '2021'\n"
-    folder.write(
-        {
-            "rs/Cargo.toml": "[workspace]\nmembers = ['a', 'b']\nresolver = '2'",
-            "rs/a/Cargo.toml": package.format("a"),
-            "rs/a/src/lib.rs": "pub fn f() {}\n",
-            "rs/b/Cargo.toml": package.format("b") + "[dependencies]\na.path = '../a'",
-            "rs/b/src/lib.rs": "pub fn g() { a::f() }\n",
-        }
-    )
-    index = folder.index("rust", "rs")
-    assert set(index) == {"a/src/lib.rs", "b/src/lib.rs"}
-    assert all("rust-analyzer cargo a 0.1.0 f()." in found for found in index.values())
-    assert "rs/Cargo.lock" in folder.reach("rust", "rs").files

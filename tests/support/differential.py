@@ -8,6 +8,7 @@ import os
 import random
 import shutil
 from collections import Counter
+from pathlib import Path
 from typing import NamedTuple
 
 from scip_fresh import check_workspace
@@ -43,8 +44,11 @@ def project(path, files):
     return repo
 
 
-def hold_fresh_against_rebuilds(path, versions, changes, index="index.scip"):
-    """`versions` gives each path the contents that it may take, and it starts with the first."""
+def hold_fresh_against_rebuilds(path, versions, changes, index="index.scip", read=Path.read_bytes):
+    """`versions` gives each path the contents that it may take, and it starts with the first.
+
+    `read` gives what is compared, for an indexer that does not write the same bytes twice.
+    """
     draw = random.Random(os.environ.get("SEED", "0"))
     now = {name: choices[0] for name, choices in versions.items()}
     repo = project(path, now)
@@ -59,10 +63,10 @@ def hold_fresh_against_rebuilds(path, versions, changes, index="index.scip"):
         history.append((name, now[name]))
         [details] = check_workspace(repo.path).details.values()
         vouched = details.state == "fresh" or details.incomplete
-        before = (repo / index).read_bytes()
+        before = read(repo / index)
         done = repo.run("reindex", "--force")
         assert done.returncode in (0, 1) and "once more" not in done.stderr, (history, done)
-        same = (repo / index).read_bytes() == before
+        same = read(repo / index) == before
         assert same or not vouched, history
         tally["fresh" if vouched else f"stale for nothing: {name}" if same else "stale"] += 1
     print(dict(sorted(tally.items())))

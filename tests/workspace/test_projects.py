@@ -4,8 +4,6 @@ import os
 import subprocess
 import tomllib
 
-import pytest
-
 from scip_fresh.reindex.kept import KEPT_FOR_EACH_INDEX
 from tests.support.repos import PYPROJECT, Repo
 
@@ -58,16 +56,6 @@ def test_two_languages_in_one_folder_and_an_index_in_dot_scip(tmp_path):
     expected = {"scip": "fresh", "index.python.scip": "stale", ".scip/ci.scip": "unverified"}
     assert states(repo) == expected
     repo.reindex()
-
-
-def test_rust(tmp_path):
-    repo = Repo.sample(tmp_path / "repo", "rust")
-    done = repo.run("reindex")
-    if "rustup component add" in done.stderr and not os.environ.get("CI"):
-        pytest.skip("needs rust-analyzer")
-    repo.expect("fresh")
-    repo.prepend("src/cart.rs", "\n")
-    repo.expect("digest_mismatch", {"src/cart.rs": "modified"})
 
 
 def test_going_back_restores_without_the_indexer(rig, stand_in):

@@ -7,6 +7,14 @@ from scip_fresh.scip.reader import IndexFile
 from tests.support.repos import Repo, outcome_of
 
 
+def occurrences_in(path):
+    index = IndexFile(str(path))
+    return {
+        name: {occurrence for copy in index.decode(name) for occurrence in copy.occurrences}
+        for name in document_paths(index, "")
+    }
+
+
 class Built(Repo):
     """The project lies in `app/`, so that it can use folders beside it."""
 
@@ -30,11 +38,7 @@ class Built(Repo):
         return {gap["cause"]: gap["paths"] for gap in self.details()["coverage"]["gaps"]}
 
     def occurrences(self):
-        index = IndexFile(str(self / self.index))
-        return {
-            name: {occurrence for copy in index.decode(name) for occurrence in copy.occurrences}
-            for name in document_paths(index, "")
-        }
+        return occurrences_in(self / self.index)
 
     def symbols_in(self, document):
         return " ".join(symbol.decode() for _, symbol, _, _ in self.occurrences()[document])
