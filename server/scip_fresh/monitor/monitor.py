@@ -29,6 +29,7 @@ from scip_fresh.monitor.messages import (
     WorkEnded,
 )
 from scip_fresh.monitor.pacing import Pacing
+from scip_fresh.monitor.swaps import Swaps
 from scip_fresh.monitor.tracked_ignored import TrackedIgnored
 from scip_fresh.monitor.tracker import Tracker
 from scip_fresh.monitor.watcher import Event
@@ -76,6 +77,8 @@ class Monitor:
         self._latest: Update | None = None
         self._asking: list[Future[Update]] = []
         self._answering: list[Future[Update]] = []
+        self._finishing: list[Future[Update]] = []
+        self._swaps = Swaps(clock)
         self._remarks: dict[str, str] = {}
         self._copying: list[Future[Scan]] = []
         self._stopped = False
@@ -134,7 +137,7 @@ class Monitor:
             self._inbox.put(message)
 
     def _run(self) -> None:
-        while self._running or self._busy or self._asking or self._answering or self._copying:
+        while self._running or self._busy or self._is_awaited() or self._answering:
             try:
                 if self._tracker is None:
                     self._tracker = Tracker(
@@ -148,8 +151,8 @@ class Monitor:
                 self._step(self._tracker)
             except Exception as error:
                 _log.exception("The monitor failed, and will start again.")
-                self._answering += self._asking
-                self._asking = []
+                self._answering += self._asking + self._finishing
+                self._asking, self._finishing = [], []
                 while self._copying:
                     self._copying.pop().set_exception(
                         UsageError(
@@ -164,17 +167,16 @@ class Monitor:
             self._tracker.stop_watching()
 
     def _step(self, tracker: Tracker) -> None:
-        due = min([self._pacing.rescan_at, *tracker.rewriting.values()])
-        events = self._receive(
-            0 if self._auditing or self._asking or self._copying else due - self._clock()
-        )
+        due = min([self._pacing.rescan_at, self._swaps.due, *tracker.rewriting.values()])
+        events = self._receive(0 if self._auditing or self._is_awaited() else due - self._clock())
         if len(events) > _STORM_EVENTS and not self._shows_fresh():
             events += self._outlast_storm()
         elif len(events) <= _STORM_EVENTS:
             events += self._outlast_saves(tracker.inputs_among(events))
         hints = Hints()
         tracker.translate(events, hints)
-        if events:
+        self._swaps.sift(tracker.workspace, hints, reindexing=bool(self._busy or self._finishing))
+        if events or hints.files:
             tracker.apply(hints)
             if tracker.cannot_watch:
                 self._pacing.doubt("files cannot be watched")
@@ -182,6 +184,8 @@ class Monitor:
             self._tracked_ignored.probe(tracker.workspace.tree.git)
         if len(events) > _OVERFLOW_RISK:
             self._pacing.doubt("so many events may have overflowed the queue", after=_STORM_QUIET)
+        if self._finishing:
+            self._finish(tracker)
         released = tracker.release(at_once=bool(self._asking))
         if self._asking or released or self._clock() >= self._pacing.rescan_at:
             routine = not (self._asking or released)
@@ -193,6 +197,16 @@ class Monitor:
         self._conclude(tracker, final=True, urgent=bool(events))
         while self._copying:
             self._copying.pop().set_result(tracker.workspace.copy_scan())
+
+    def _is_awaited(self) -> bool:
+        return bool(self._asking or self._finishing or self._copying)
+
+    def _finish(self, tracker: Tracker) -> None:
+        """Takes in the result of a re-index, or leaves that to a rescan."""
+        is_done = not self._asking and tracker.take_in_updates()
+        (self._answering if is_done else self._asking).extend(self._finishing)
+        self._finishing = []
+        self._swaps.clear()
 
     def _rescan(self, tracker: Tracker, *, routine: bool) -> None:
         self._answering += self._asking
@@ -277,7 +291,7 @@ class Monitor:
                 self._busy += 1
             case WorkEnded(answer):
                 self._busy -= 1
-                self._asking.append(answer)
+                self._finishing.append(answer)
             case Stop():
                 self._running = False
             case _:
@@ -288,7 +302,9 @@ class Monitor:
         """Gathers a burst, such as a checkout, so that it gives a few reports and not hundreds."""
         events: list[Event] = []
         end = self._clock() + _STORM_LONGEST
-        while not self._asking and self._clock() < end and (more := self._receive(_STORM_QUIET)):
+        while (
+            not self._is_awaited() and self._clock() < end and (more := self._receive(_STORM_QUIET))
+        ):
             events += more
         return events
 
@@ -296,7 +312,7 @@ class Monitor:
         """Waits a moment for inputs that are gone or empty. Some editors save by way of that."""
         events: list[Event] = []
         end = self._clock() + _LONGEST_SAVE
-        while not (self._asking or all(map(has_content, inputs))):
+        while not (self._is_awaited() or all(map(has_content, inputs))):
             if not (more := self._receive(end - self._clock())) or self._clock() > end:
                 return events + more
             events += more

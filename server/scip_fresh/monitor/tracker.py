@@ -13,6 +13,7 @@ from scip_fresh.model.names import CONFIG_FILE, STATE
 from scip_fresh.model.text import sanitise
 from scip_fresh.monitor.messages import Clock
 from scip_fresh.monitor.polling import reason_to_poll
+from scip_fresh.monitor.swaps import take_in_updates
 from scip_fresh.monitor.tracked_ignored import TrackedIgnored
 from scip_fresh.monitor.wanted_folders import (
     GitFolders,
@@ -85,6 +86,13 @@ class Tracker:
         elif self._watches and self._cover_evidence([], set()):
             _log.debug("Rescanning, because more folders are watched now.")
             self.rescan()
+
+    def take_in_updates(self) -> bool:
+        """Returns whether the end of a re-index could be taken in without a rescan."""
+        is_watched = self._watches is not None and not self.rewriting
+        return (
+            is_watched and take_in_updates(self.workspace) and not self._cover_evidence([], set())
+        )
 
     def folder_is_back(self) -> bool:
         """Returns whether a workspace that was deleted exists again."""

@@ -52,7 +52,7 @@ class Workspace:
         self.fault: UserError | None = None
         """Why nothing can be judged: the configuration is wrong, or a plugin failed to load."""
         self._registry = registry
-        self._replan()
+        self.replan()
 
     @property
     def path(self) -> str:
@@ -66,7 +66,7 @@ class Workspace:
     def rescan(self) -> None:
         """Looks at everything again."""
         self.tree.rescan()
-        self._replan()
+        self.replan()
 
     def update(self, files: Collection[str], folders: Collection[str] = ()) -> str | None:
         """Takes in events, at a cost in step with their number.
@@ -117,7 +117,8 @@ class Workspace:
         save_memo(self.tree.digests)
         return self.snapshot()
 
-    def _replan(self) -> None:
+    def replan(self) -> None:
+        """Finds and judges the indexes again, from the tree as it is known."""
         earlier = {judge.target.path: judge for judge in self.judges}
         try:
             registry = installed_checks() if self._registry is None else self._registry
