@@ -23,5 +23,6 @@ def is_locked(path: str) -> bool:
 
                 fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except OSError as error:
-            return isinstance(error, BlockingIOError | PermissionError)
+            # Outside Windows, another error means that the file system has no locks.
+            return sys.platform == "win32" or isinstance(error, BlockingIOError | PermissionError)
     return False
