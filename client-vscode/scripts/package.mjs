@@ -49,6 +49,9 @@ for (const target of values.target ?? [`${process.platform}-${process.arch}`]) {
     target,
     dependencies: false,
     allowMissingRepository: true,
+    // vsce's search for secrets takes over a minute, so it is kept for a package to be published.
+    allowPackageAllSecrets: !values["base-url"],
+    allowPackageEnvFile: !values["base-url"],
   });
 }
 // A second copy of the server in the checkout would be found by searches and indexers.
