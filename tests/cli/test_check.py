@@ -98,3 +98,14 @@ def test_the_exit_code_stands_with_no_stdout(repo):
     repo.wrapper = ["sh", "-c", 'exec "$@" >&-', "sh"]
     repo.write("a.py", "a=2\n")
     repo.run("check", code=1)
+
+
+def test_watch_can_reindex_at_each_save(rig, stand_in):
+    rig.run("trust")
+    with rig.start("watch", "--json", "--reindex", "save", "--delay", "86400") as watch:
+        reports = (outcome_of(json.loads(line)) for line in watch.stdout)
+        assert next(reports) == "fresh"
+        rig.write("a.py", "a=2\n")
+        assert "digest_mismatch" in reports and "fresh" in reports
+        watch.send_signal(signal.SIGINT)
+    assert stand_in.runs == 1
