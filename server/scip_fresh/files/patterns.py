@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 _PLAIN = r"[\w.+@-]"
 _NAME = re.compile(rf"{_PLAIN}*\*?{_PLAIN}*")
 _FOLDER = re.compile(rf"/?{_PLAIN}+/")
+# The time that a match can take grows with a path's length to the power of its wildcards.
+_MOST_IN_A_NAME = 4
+_MOST_IN_ALL = 8
 
 
 class Patterns:
@@ -26,6 +29,11 @@ class Patterns:
         if any(line.startswith("!") for line in lines):
             names, folders = [], []  # With a negation, order matters.
         rest = tuple(line for line in lines if line not in names and line not in folders)
+        for line in rest:
+            wildcards = [len(re.findall(r"\*+", name)) for name in line.split("/")]
+            if max(wildcards) > _MOST_IN_A_NAME or sum(wildcards) > _MOST_IN_ALL:
+                limit = f"{_MOST_IN_A_NAME} wildcards in a name or {_MOST_IN_ALL} in all"
+                raise ValueError(f'"{line[:100]}" has more than {limit}')
         self._spec = gitignore_spec(rest) if rest else None
         self._suffixes = tuple(name[1:] for name in names if name[0] == "*")
         self._names = frozenset(name for name in names if "*" not in name)
