@@ -8,6 +8,7 @@ from scip_fresh.indexers.names import has_name
 from scip_fresh.inputs.target import ANY_SOURCE
 from scip_fresh.model.report import UnindexedProject
 from scip_fresh.model.wording import state_of
+from scip_fresh.workspace.file_states import file_status
 from scip_fresh.workspace.snapshot import Snapshot
 
 _SOURCES = {recipe.language: recipe.sources for recipe in RECIPES}
@@ -24,13 +25,12 @@ class Absence(NamedTuple):
 
 def absence_of(snapshot: Snapshot, path: str) -> Absence | None:
     """Returns None for a file that is not code, has a document, or has a verdict of its own."""
-    indexes = [(target, found) for target, found in snapshot.indexes() if target.kind == "scip"]
+    if file_status(snapshot, path, lambda: None).state != "not_indexed":
+        return None
+    indexes = snapshot.indexes()
     for target, found in indexes:
-        if path in found.sources.documents or path in found.changes:
-            return None
-        cannot_tell = target.expected and state_of(found.freshness) in ("missing", "broken")
-        if cannot_tell and within(target.root, path):
-            return None
+        if target.expected and state_of(found.freshness) == "missing" and within(target.root, path):
+            return None  # The status says that already.
     for _, found in indexes:
         for gap in found.coverage.gaps if found.coverage else ():
             if path in gap.paths and gap.cause != "dependencies_missing":
