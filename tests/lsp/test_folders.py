@@ -19,18 +19,23 @@ def mono(tmp_path, stand_in, monkeypatch):
     return Repo.create(tmp_path / "mono", everything)
 
 
-async def test_a_window_on_one_project_leaves_the_other_alone(mono):
+async def test_a_window_on_one_project_builds_that_one_alone(mono):
     async with serving(mono / "web") as client:
         assert [each["title"] for each in client.status()["unbuilt"]] == ["web (Python)"]
         await client.execute()
         assert [path.parent.name for path in mono.path.glob("*/index.scip")] == ["web"]
-        mono.reindex("api")
+
+
+async def test_a_window_on_one_project_ignores_edits_in_another(mono, stand_in):
+    mono.configure(*(stand_in.index | {"root": top} for top in ("api", "web")))
+    mono.reindex()
+    async with serving(mono / "web") as client:
         before = await client.check()
         mono.write("api/a.py", "a=2\n")
         assert await client.check() == before
-        assert before["titles"] == {"web/index.scip": "web (Python)"}
+        assert before["titles"] == {"web/index.scip": "web"}
         await client.execute()
-        assert client.messages[0].message == "Nothing to re-index: web (Python) is up to date."
+        assert client.messages[0].message == "Nothing to re-index: web is up to date."
         mono.expect("digest_mismatch", name="api/index.scip")
         client.change_folders(added=[mono / "api"])
         await client.shows("digest_mismatch", name="api/index.scip", folder=mono / "api")

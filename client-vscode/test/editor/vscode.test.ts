@@ -17,6 +17,7 @@ scenario("build, fresh, edit, stale, quick fix, fresh", async (_project, open) =
   assert.equal(await editor.statusItem.isVisible(), false);
   await button(view, "Build Index").click();
   await editor.expectStatus("fresh");
+  await button(editor.notifications("whenever you save"), "No Thanks").click();
 
   await editor.run("View: Focus Problems");
   await editor.open("cart.ts");
@@ -124,14 +125,17 @@ scenario("automatic re-indexing needs approval, and shows no pop-up", async (pro
   await editor.expectStatus("fresh");
   project.prepend("src/cart.ts", "// A cart.\n");
   await editor.expectStatus("stale (1)");
-  await (await editor.view()).getByText(/approv/i).waitFor();
-
-  await editor.run("SCIP: Approve Workspace Commands");
+  assert.match(await editor.dialog.innerText(), /re-index shop without asking.*echo working/s);
   await button(editor.dialog, "Approve").click();
   await editor.page.locator(".statusbar-item", { hasText: /Re-indexing.*working/ }).waitFor();
   assert.equal(await editor.notifications().count(), 0);
   await editor.run("SCIP: Cancel Re-index");
   await editor.expectStatus("stale (1)");
+
+  await editor.run("SCIP: Withdraw Approval");
+  await editor.notifications("Nothing is approved in shop").waitFor();
+  project.prepend("src/cart.ts", "// Another.\n");
+  await (await editor.view()).getByText(/waits for approval/).waitFor();
 });
 
 scenario("a failed re-index says so", async (project, open) => {
@@ -143,8 +147,11 @@ scenario("a failed re-index says so", async (project, open) => {
   const failure = editor
     .notifications("out of cheese")
     .filter({ has: editor.page.locator(".codicon-error") });
-  await button(failure, "Show Log").click();
-  await editor.page.locator(".output-view .view-line", { hasText: /out\sof\scheese/ }).waitFor();
+  await button(failure, "Open Indexer Log").click();
+  await editor.page.locator(".tab", { hasText: "Indexer Log" }).waitFor();
+  await editor.page.locator(".editor-instance .view-line", { hasText: /out\sof\scheese/ }).waitFor();
+  await editor.expectStatus("re-index failed");
+  assert.match(await (await editor.tooltip()).innerText(), /last run failed.*out of cheese/);
 });
 
 scenario("a stamp asks first, and odd names show as plain text", async (project, open) => {
