@@ -153,6 +153,7 @@ export interface Status {
   readonly busy: boolean;
   readonly report: Report;
   readonly titles: Readonly<Record<string, string>>;
+  readonly packages: Readonly<Record<string, string>>;
   readonly unbuilt: ReadonlyArray<Unbuilt>;
 }
 

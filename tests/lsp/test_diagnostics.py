@@ -138,3 +138,16 @@ async def test_a_typo_in_the_configuration_is_marked_on_its_line(rig, stand_in):
         client.type(uri, "\nrequires = []\n" + good)
         [mark] = await client.marks(uri, "config_invalid")
         assert mark.range.start.line == 1
+
+
+async def test_a_changed_dependency_is_named_by_its_package(tmp_path):
+    repo = Repo.sample(tmp_path / "repo", "typescript")
+    repo.write(".gitignore", "node_modules/\n")
+    repo.write("node_modules/@acme/db/index.d.ts", "export const post: 1;\n")
+    repo.write("src/db.ts", 'export { post } from "@acme/db";\n')
+    repo.reindex()
+    repo.prepend("node_modules/@acme/db/index.d.ts", "export const user: 1;\n")
+    async with serving(repo.path) as client:
+        assert client.status()["packages"] == {"node_modules/@acme/db": "@acme/db"}
+        [mark] = client.diagnostics[await client.open(repo / "src/db.ts")]
+        assert "@acme/db" in mark.message

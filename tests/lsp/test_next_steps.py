@@ -157,3 +157,13 @@ async def test_a_long_failure_keeps_its_last_line_and_offers_the_log(rig, stand_
         assert 'try "make" first' in notice["message"] and len(notice["message"]) < 500
         assert notice["steps"][0] == "open_log"
         assert notice["file"].startswith((rig / ".scip-fresh/logs").as_uri())
+
+
+async def test_a_file_that_changed_under_the_editor_is_not_offered_for_saving(rig, stand_in):
+    rig.run("trust")
+    async with serving(rig.path, buttons=True) as client:
+        uri = await client.open(rig / "a.py")
+        rig.write("a.py", "a=2\n")
+        [action] = await client.actions(uri, *await client.marks(uri, "digest_mismatch"))
+        await client.execute()
+        assert (action.title, client.notices, stand_in.runs) == ("Re-index now", [], 1)

@@ -41,10 +41,10 @@ export function tooltip(snapshot: Snapshot, indexes: Index[], now: number): stri
 
 function indexSection(index: Index, now: number): string {
   const { details } = index;
-  const changes = changesOf(details);
+  const changes = changesOf(index).slice(0, LINES_SHOWN);
   const files = [
-    ...changes.slice(0, LINES_SHOWN).map((c) => `${markdown(c.name)}: ${changeLabel(c)}`),
-    ...moreChanges(details, LINES_SHOWN),
+    ...changes.map((change) => `${markdown(change.name)}: ${changeLabel(change)}`),
+    ...moreChanges(details, changes.length),
   ];
   const gaps = gapsOf(details).filter(({ summary }) => !details.summary.includes(summary));
   return paragraphs(

@@ -69,7 +69,8 @@ function indexRow(index: Index, now: number): Row {
   const { details, status } = index;
   const isIndexing = details.running || (status.busy && details.state === "stale");
   const condition = isIndexing ? "indexing" : conditionOf(details);
-  const changes = isIndexing ? [] : changesOf(details);
+  const changes = isIndexing ? [] : changesOf(index);
+  const more = isIndexing ? [] : moreChanges(details, changes.length);
   const facts = [details.summary, ...coverageLine(details), ...provenance(index, now)];
   return {
     id: identityOf(index),
@@ -81,7 +82,7 @@ function indexRow(index: Index, now: number): Row {
     children: [
       ...failureRows(details, status.root),
       ...changes.map((change) => changeRow(status.root, change)),
-      ...(isIndexing ? [] : moreChanges(details)).map((line) => textRow(line, "ellipsis")),
+      ...more.map((line) => textRow(line, "ellipsis")),
       ...gapsOf(details).map((gap) => gapRow(status.root, gap)),
       ...[...new Set(details.notes)].map((note) => textRow(note, "info")),
     ],
@@ -121,7 +122,7 @@ function failureRows(owner: IndexDetails | Unbuilt, root: string): Row[] {
 function changeRow(root: string, change: NamedChange): Row {
   const isPackage = change.role === "dependency";
   return {
-    id: JSON.stringify([change.role, change.name]),
+    id: JSON.stringify([change.role, change.path]),
     label: plain(change.name),
     description: changeLabel(change),
     tooltip: `${plain(change.path)}: ${changeLabel(change)}`,

@@ -25,20 +25,14 @@ export const CONDITION_ICONS: Record<Condition, string> = {
   "not indexed": "circle-slash",
 };
 
-const PACKAGE = /^(?:.*\/)?(?:node_modules|(?:site|dist)-packages)\/((?:@[^/]+\/)?[^/]+)/;
-
 export function conditionOf({ state, incomplete, last_failure }: IndexDetails): Condition {
   if (incomplete) return "incomplete";
   return last_failure && state !== "fresh" && state !== "broken" ? "re-index failed" : state;
 }
 
-/** Returns the changes that the server listed, with one for each package. */
-export function changesOf({ changes }: IndexDetails): NamedChange[] {
-  const named = changes.map((change) => ({
-    ...change,
-    name: (change.role === "dependency" && PACKAGE.exec(change.path)?.[1]) || change.path,
-  }));
-  return [...new Map(named.map((change) => [`${change.role} ${change.name}`, change])).values()];
+export function changesOf({ details, status }: Index): NamedChange[] {
+  const packages = new Map(Object.entries(status.packages));
+  return details.changes.map((each) => ({ ...each, name: packages.get(each.path) ?? each.path }));
 }
 
 export function changeLabel({ change, role }: Change): string {
@@ -46,10 +40,8 @@ export function changeLabel({ change, role }: Change): string {
 }
 
 /** Returns the line that follows the first `shown` changes, if there are more. */
-export function moreChanges(details: IndexDetails, shown = Infinity): string[] {
-  const unlisted = Math.max(details.changed - details.changes.length, 0);
-  const more = unlisted + Math.max(changesOf(details).length - shown, 0);
-  return more > 0 ? [`and ${number(more)} more`] : [];
+export function moreChanges({ changed }: IndexDetails, shown: number): string[] {
+  return changed > shown ? [`and ${number(changed - shown)} more`] : [];
 }
 
 export function failureLine({ last_failure }: Pick<IndexDetails, "last_failure">): string[] {

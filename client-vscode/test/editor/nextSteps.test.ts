@@ -20,6 +20,7 @@ scenario("one click keeps the index fresh, and never shows it stale", async (pro
   await button(editor.notifications("whenever you save"), "Re-index on Save").click();
   await editor.run("Preferences: Open User Settings (JSON)");
   await editor.page.locator(".editor-instance .view-line", { hasText: "onSave" }).waitFor();
+  await editor.page.keyboard.press("Escape");
 
   await editor.open("main.ts");
   await editor.typeAtTop("/* Saved. */");

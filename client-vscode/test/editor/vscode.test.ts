@@ -149,7 +149,9 @@ scenario("a failed re-index says so", async (project, open) => {
     .filter({ has: editor.page.locator(".codicon-error") });
   await button(failure, "Open Indexer Log").click();
   await editor.page.locator(".tab", { hasText: "Indexer Log" }).waitFor();
-  await editor.page.locator(".editor-instance .view-line", { hasText: /out\sof\scheese/ }).waitFor();
+  await editor.page
+    .locator(".editor-instance .view-line", { hasText: /out\sof\scheese/ })
+    .waitFor();
   await editor.expectStatus("re-index failed");
   assert.match(await (await editor.tooltip()).innerText(), /last run failed.*out of cheese/);
 });

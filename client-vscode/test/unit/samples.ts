@@ -46,6 +46,7 @@ interface Options {
   busy?: boolean;
   unbuilt?: Partial<Unbuilt>[];
   warnings?: string[];
+  packages?: Record<string, string>;
 }
 
 const PROJECT: Unbuilt = {
@@ -61,7 +62,14 @@ export const FAILURE = { summary: "Run `npm install`", log: ".scip-fresh/logs/a 
 
 export function folder(
   indexes: Record<string, Partial<IndexDetails>>,
-  { name = "shop", root = name, busy = false, unbuilt = [], warnings = [] }: Options = {},
+  {
+    name = "shop",
+    root = name,
+    busy = false,
+    unbuilt = [],
+    warnings = [],
+    packages = {},
+  }: Options = {},
 ): Folder {
   const entries = Object.entries(indexes);
   const report = {
@@ -77,6 +85,7 @@ export function folder(
     busy,
     report,
     titles: {},
+    packages,
     unbuilt: unbuilt.map((project) => ({ ...PROJECT, ...project })),
   };
   return { name, status };

@@ -60,20 +60,13 @@ test("folders that share a root show its indexes once", () => {
   assert.deepEqual(labels(folder({ scip: {} })), ["web: scip", "shop: scip"]);
 });
 
-test("a changed dependency is one row that names the package", () => {
-  const paths = [
-    "node_modules/@a/db/x.d.ts",
-    "node_modules/@a/db/y.d.ts",
-    "../v/site-packages/rich",
-  ];
-  const changes = paths.map((path) => ({ ...modified(path), role: "dependency" }) as const);
-  const [row] = tree(running(folder({ scip: { state: "stale", changed: 3, changes } })), NOW);
+test("a changed dependency is one row that names the package, and opens nothing", () => {
+  const changes = [{ ...modified("node_modules/@a/db"), role: "dependency" }] as const;
+  const packages = { "node_modules/@a/db": "@a/db" };
+  const [row] = tree(running(folder({ scip: { changes } }, { packages })), NOW);
   assert.deepEqual(
     row?.children?.map(({ label, click }) => [label, click]),
-    [
-      ["@a/db", undefined],
-      ["rich", undefined],
-    ],
+    [["@a/db", undefined]],
   );
 });
 

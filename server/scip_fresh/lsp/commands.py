@@ -130,7 +130,7 @@ class Commands:
         """Withdraws every approval for the workspace."""
         opened = request.place.opened
         await asyncio.to_thread(trust.revoke, opened.path)
-        opened.warm.close(opened.path)
+        opened.end_warm_indexers()
         message = f"Nothing is approved in {folder_title(opened.spelled_path())} now."
         self._messages.tell(Notice(severity="information", message=message))
 

@@ -55,6 +55,8 @@ class _File(NamedTuple):
     text: Text
     buffer: Buffer | None
     """The text again, if it is not what the disk holds."""
+    has_edits: bool
+    """False if it differs only because the disk changed under it. Saving that would lose work."""
 
 
 class Diagnoser:
@@ -75,7 +77,9 @@ class Diagnoser:
         touched = {uri for uri, text in texts.items() if known.get(uri) is not text}
         old, self._texts = self._files, texts
         self._files = {uri: old[uri] for uri in old.keys() & texts.keys() - touched}
-        self._files |= {u: f for u in touched if (f := _file(scene.snapshot, u, texts[u]))}
+        self._files |= {
+            u: f for u in touched if (f := _file(scene.snapshot, u, texts[u], old.get(u)))
+        }
         redone = touched & self._files.keys()
         if is_same and _wants_hints(scene):
             for uri in redone | (old.keys() - self._files.keys()):
@@ -85,7 +89,7 @@ class Diagnoser:
             uri: self._examine(scene, uri, buffers) if uri in redone else self._findings[uri]
             for uri in self._files
         }
-        if _wants_hints(scene) and (touched - old.keys() or not is_same):
+        if _wants_hints(scene) and not scene.keeping_up and (touched - old.keys() or not is_same):
             self._navigator.prepare(scene.snapshot, [file.path for file in self._files.values()])
         self._scene = scene
         return self._unopened_config(scene) | self._findings
@@ -96,33 +100,34 @@ class Diagnoser:
         others = {uri: each.path for uri, each in self._files.items() if each is not new}
         if not (file and others and (before or after)):
             return set()
+        if old and new and old.has_edits != new.has_edits:
+            before = None  # Every fix that points here gains or loses its "save first".
         paths = self._navigator.affected(snapshot, file.path, before, after, set(others.values()))
         return {uri for uri, path in others.items() if path in paths}
 
     def _examine(self, scene: Scene, uri: str, buffers: dict[str, Buffer]) -> Findings:
-        snapshot, (path, text, buffer) = scene.snapshot, self._files[uri]
+        snapshot, (path, text, _, has_edits) = scene.snapshot, self._files[uri]
         marker = Marker(snapshot, path, text.text, scene.style)
         # A file with nothing in it needs no document.
         absence = absence_of(snapshot, path) if text.text.strip() else None
         marks: list[Mark] = []
         if scene.style.settings.severity != "off":
             if not scene.keeping_up:
-                marks += marker.staleness(unsaved=buffer is not None)
+                marks += marker.staleness(unsaved=has_edits)
             # Someone who has no index at all, or is reading a dependency, needs no telling.
             has_index = any(target.expected for target, _ in snapshot.indexes())
             if absence and has_index and not (marks or is_foreign(parent(path))):
                 marks.append(marker.absence(absence))
             if path == CONFIG_FILE and (error := _config_error(snapshot, text.text)):
                 marks.append(marker.config_error(error))
-        if _wants_hints(scene):
+        shown = [m.diagnostic for m in self._findings[uri].marks] if uri in self._findings else []
+        if _wants_hints(scene) and (shown or not scene.keeping_up):
             hints = self._hints(scene, marker, self._files[uri], buffers)
-            if scene.keeping_up:  # Hints may go meanwhile, but none comes only to go again.
-                shown = self._findings[uri].marks if uri in self._findings else []
-                hints = [hint for hint in hints if hint.diagnostic in (m.diagnostic for m in shown)]
-            marks += hints
+            # While a repair is due, hints may go, but none comes only to go again.
+            marks += [each for each in hints if not scene.keeping_up or each.diagnostic in shown]
         is_input = path == CONFIG_FILE or bool(absence and absence.project)
         is_input |= any(f.is_source(path) or path in f.changes for _, f in snapshot.indexes())
-        return Findings(path, marks, absence is not None, is_input and buffer is not None)
+        return Findings(path, marks, absence is not None, is_input and has_edits)
 
     def _hints(
         self, scene: Scene, marker: Marker, file: _File, buffers: dict[str, Buffer]
@@ -132,11 +137,10 @@ class Diagnoser:
 
         content = _bytes_of(file.text.text)
         jumps = self._navigator.wrong_jumps(scene.snapshot, file.path, content, buffers, MOST_HINTS)
+        edited = {each.path for each in self._files.values() if each.has_edits} if jumps else ()
         return [
             marker.hint(
-                jump,
-                uri_in_workspace,
-                save_first=jump.reference.target in buffers or file.buffer is not None,
+                jump, uri_in_workspace, save_first=file.has_edits or jump.reference.target in edited
             )
             for jump in jumps
         ]
@@ -155,13 +159,14 @@ class Diagnoser:
         return {uri_of(os.path.join(scene.top, CONFIG_FILE)): Findings(CONFIG_FILE, [mark])}
 
 
-def _file(snapshot: Snapshot, uri: str, text: Text) -> _File | None:
+def _file(snapshot: Snapshot, uri: str, text: Text, old: _File | None) -> _File | None:
     absolute = path_of(uri)
     if absolute is None or (path := workspace_path(snapshot, absolute)) is None:
         return None
-    if not _is_unsaved(absolute, text):
-        return _File(path, text, None)
-    return _File(path, text, Buffer(f"buffer {text.serial}", _bytes_of(text.text)))
+    if not _differs_from_disk(absolute, text):
+        return _File(path, text, None, has_edits=False)
+    has_edits = old.has_edits if old and old.text is text else True
+    return _File(path, text, Buffer(f"buffer {text.serial}", _bytes_of(text.text)), has_edits)
 
 
 def _config_error(snapshot: Snapshot, text: str | None) -> ConfigError | None:
@@ -187,7 +192,7 @@ def _bytes_of(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def _is_unsaved(absolute: str, text: Text) -> bool:
+def _differs_from_disk(absolute: str, text: Text) -> bool:
     """An editor changes line ends and the byte-order mark, and may add a last newline."""
     with suppress(OSError, UnicodeDecodeError):
         versions = read_file(absolute).decode("utf-8-sig"), text.text.removeprefix("\ufeff")

@@ -31,8 +31,10 @@ class Dispatcher:
         self._cancels: set[threading.Event] = set()
         self._background: set[asyncio.Task[None]] = set()
 
-    async def execute(self, command: Command, raw: object, *, allowed: bool) -> None:
-        """Runs a command on the named folder, or on every folder that it applies to."""
+    async def execute(
+        self, command: Command, raw: object, *, allowed: bool, everywhere: bool = False
+    ) -> None:
+        """Runs a command on the named folder, else on those with an index or `everywhere`."""
         try:
             argument = CommandArgument.model_validate(raw or {})
         except ValidationError as error:
@@ -41,7 +43,8 @@ class Dispatcher:
         if not allowed:
             refusal = "scip-fresh runs nothing in restricted mode. Trust the workspace first."
             return self._messages.tell(Notice(severity="warning", message=refusal))
-        places = [place for place in places if has_index(place, argument.name)] or places
+        if not everywhere:
+            places = [place for place in places if has_index(place, argument.name)] or places
         if not argument.wait:
             return self.start(self.run(command, places, argument))
         try:

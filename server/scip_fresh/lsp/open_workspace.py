@@ -18,7 +18,7 @@ from scip_fresh.lsp.narrowing import narrowed
 from scip_fresh.lsp.protocol import Settings, Status, Unbuilt
 from scip_fresh.lsp.titles import project_title, title_of
 from scip_fresh.model.errors import CancelledError, UsageError
-from scip_fresh.model.wording import state_of
+from scip_fresh.model.wording import package_name, state_of
 from scip_fresh.monitor.automatic import NOT_APPROVED, Automatic
 from scip_fresh.monitor.messages import Update
 from scip_fresh.monitor.monitor import Monitor
@@ -70,7 +70,7 @@ class OpenWorkspace:
         self.automatic.configure(mode, settings.auto_reindex_delay)
         if not settings.trusted:
             self._cancel_tasks()
-            self.warm.close(self.path)
+            self.end_warm_indexers()
 
     def view(self, snapshot: Snapshot, uris: list[str]) -> Snapshot:
         """Returns the part of a snapshot that concerns some of the folders."""
@@ -123,6 +123,10 @@ class OpenWorkspace:
         self.keeping_up.give_up()
         self.announce()
 
+    def end_warm_indexers(self) -> None:
+        """Ends the indexers that wait for the next update. That waits, so another thread does."""
+        self._loop.run_in_executor(None, self.warm.close, self.path)
+
     def close(self) -> None:
         """Ends the work and the watching."""
         self.uris = []
@@ -130,21 +134,25 @@ class OpenWorkspace:
         self.keeping_up.give_up()
         self.automatic.stop()
         self.monitor.stop()
-        self.warm.close(self.path)
+        self.end_warm_indexers()
 
     def _status(self, uri: str, update: Update, revision: int) -> Status:
         snapshot, top = self.view(update.snapshot, [uri]), self.spelled_path(uri)
-        is_whole = snapshot is update.snapshot
+        report = (
+            update.report if snapshot is update.snapshot else snapshot.report(MOST_CHANGES_SENT)
+        )
+        changes = (change for details in report.details.values() for change in details.changes)
         return Status(
             workspace=uri,
             root=uri if top == path_of(uri) else uri_of(top),
             revision=revision,
             busy=update.busy or self.keeping_up.is_active,
-            report=update.report if is_whole else snapshot.report(MOST_CHANGES_SENT),
+            report=report,
             titles={
                 found.name: title_of(found.target, top) if found.target else found.name
                 for found in snapshot.judgements
             },
+            packages={c.path: package_name(c.path) for c in changes if c.role == "dependency"},
             unbuilt=tuple(
                 Unbuilt(
                     **dict(project),

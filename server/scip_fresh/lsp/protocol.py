@@ -63,6 +63,8 @@ class Status(Frozen):
     report: Report
     titles: dict[str, str]
     """What to call each entry of the report in front of the user."""
+    packages: dict[str, str]
+    """The package's name, for the path of each change to a dependency."""
     unbuilt: tuple[Unbuilt, ...]
 
 

@@ -45,17 +45,21 @@ def _handle_commands(server: Connection, editor: Editor) -> None:
     async def check(params: Any) -> dict[str, object]:
         return await editor.check(getattr(params, "workspace", None))
 
-    def register(name: str, command: Command, *, needs_trust: bool = True) -> None:
+    def register(name: str, command: Command) -> None:
         @server.command(name)
         async def execute(*arguments: Any) -> None:
-            allowed = editor.settings.current.trusted or not needs_trust
-            await editor.dispatcher.execute(command, next(iter(arguments), None), allowed=allowed)
+            trusted = editor.settings.current.trusted
+            await editor.dispatcher.execute(command, next(iter(arguments), None), allowed=trusted)
 
     register(protocol.REINDEX, editor.commands.reindex)
     register(protocol.STAMP, editor.commands.stamp)
     register(protocol.FORGET, editor.commands.forget)
     register(protocol.TRUST, editor.commands.trust)
-    register(protocol.REVOKE, editor.withdraw_approval, needs_trust=False)
+
+    @server.command(protocol.REVOKE)
+    async def revoke(*arguments: Any) -> None:
+        command, argument = editor.withdraw_approval, next(iter(arguments), None)
+        await editor.dispatcher.execute(command, argument, allowed=True, everywhere=True)
 
     @server.command(protocol.CANCEL)
     async def cancel(*arguments: Any) -> None:
