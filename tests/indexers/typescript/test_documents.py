@@ -92,7 +92,11 @@ def test_code_that_nests_too_deeply_for_the_compiler_costs_only_its_statement(fo
     deep = f"export const sum = {' + '.join(['1'] * 20_000)}\n"
     folder.write({"tsconfig.json": tsconfig(), "a.ts": deep + "export const last = { size: 1 }"})
     folder.write({"b.ts": "import { last } from './a'\nlast.size"})
-    assert Indexed(folder).lands("b.ts", "size") == ["a.ts:2"]
+    index = Indexed(folder)
+    assert index.lands("b.ts", "size") == ["a.ts:2"]
+    [gap] = index.gaps
+    assert (gap["cause"], gap["paths"]) == ("skipped", ["a.ts"])
+    assert "a.ts:1" in gap["summary"]
 
 
 def test_a_folder_named_like_a_pattern_and_files_with_a_bom_are_indexed(folder):

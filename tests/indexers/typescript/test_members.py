@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.indexers.typescript.indexed import Indexed, tsconfig
 
 CONDITIONS = {"types": "./dist/types/index.d.ts", "import": "./dist/esm/index.mjs"}
@@ -83,13 +85,17 @@ def test_a_published_package_is_not_taken_for_a_member_of_the_same_name(folder):
     assert index.at("copied.ts", "copiedValue") == {symbol}
 
 
-def test_a_package_beside_the_project_is_named_as_its_own_index_names_it(folder):
+@pytest.mark.parametrize(
+    ("marker", "wanted"), [("README.md", "file:../lib"), ("pnpm-workspace.yaml", "workspace:*")]
+)
+def test_a_package_beside_the_project_is_named_as_its_own_index_names_it(folder, marker, wanted):
+    folder.write({marker: ""})
     folder.write(
         {
             "lib/package.json": {"name": "lib", "version": "1.0.0", "types": "dist/index.d.ts"},
             "lib/tsconfig.json": tsconfig(),
             "lib/src/index.ts": "export const value = { size: 1 }",
-            "app/package.json": {"name": "app", "dependencies": {"lib": "file:../lib"}},
+            "app/package.json": {"name": "app", "dependencies": {"lib": wanted}},
             "app/tsconfig.json": tsconfig(),
             "app/a.ts": "import { value } from 'lib'\nvalue.size",
         }

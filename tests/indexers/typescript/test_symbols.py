@@ -1,6 +1,7 @@
 """Symbols agree between documents, and each that is used is defined."""
 
 import re
+from pathlib import Path
 
 from scip_fresh.scip.audit.fit import mismatches
 from tests.indexers.typescript.indexed import Indexed, tsconfig
@@ -67,3 +68,21 @@ def test_a_generated_number_outlasts_edits_to_other_declarations(folder):
     assert re.fullmatch(rb"scip-typescript npm p 1\.0\.0 a/`shapes\.ts`/size\d+:", before)
     folder.write({"a/shapes.ts": "const earlier = { size: 0 }\n" + SHAPES})
     assert Indexed(folder).at("b/uses.tsx", "size") == {before}
+
+
+def test_an_installed_package_gives_its_comments_and_deprecations(folder):
+    published = """\
+export class Base {
+  /** Runs {@link Base} once. */
+  run(): void
+}
+/** @deprecated Use Base. */
+export const old: 1
+"""
+    source = "import { Base, old } from 'dep'\nexport class Own extends Base { run() { old } }"
+    folder.write({"tsconfig.json": tsconfig(), "a.ts": source})
+    folder.write({"node_modules/dep/index.d.ts": published}, ignored=True)
+    index = Indexed(folder)
+    [run] = index.at("a.ts", "run")
+    assert index.documents["a.ts"][0].documentation(run)[1] == "Runs {@link Base} once."
+    assert b"Use Base." in Path(folder.output).read_bytes()

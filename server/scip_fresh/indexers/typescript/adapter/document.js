@@ -34,7 +34,8 @@ class FileNames extends Packages {
 const symbolTables = new WeakMap();
 
 /**
- * Returns an encoded index that holds the document and its external symbols.
+ * Returns an encoded index that holds the document and its external symbols, and the first line
+ * that it lacks, if any.
  * @param {import("typescript").Program} program
  * @param {import("typescript").SourceFile} file
  * @param {import("./disk.js").Disk} disk
@@ -57,7 +58,8 @@ function encodeDocument(program, file, disk, names) {
     ...withSoundLocals(occurrences, symbols),
   });
   const external_symbols = externalsOf(visitor, occurrences, symbols, disk);
-  return new scip.Index({ documents: [document], external_symbols }).serializeBinary();
+  const index = new scip.Index({ documents: [document], external_symbols });
+  return { bytes: index.serializeBinary(), failedAt: visitor.failedAt };
 }
 
 /**

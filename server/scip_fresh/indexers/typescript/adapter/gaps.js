@@ -39,6 +39,19 @@ function findGaps(job, layout, findings) {
 }
 
 /**
+ * @param {Map<string, number>} unfinished The line at which the compiler gave up, by document.
+ * @returns {Gap[]}
+ */
+function unfinishedGaps(unfinished) {
+  const paths = [...unfinished.keys()].sort();
+  const [first, ...others] = paths;
+  if (first === undefined) return [];
+  const more = others.length ? ` and in ${others.length} more` : "";
+  const summary = `TypeScript gave up on the statement at ${first}:${unfinished.get(first) ?? 1}${more}. Simplify it, or list the file under \`exclude\``;
+  return [{ cause: "skipped", paths, summary }];
+}
+
+/**
  * @param {Layout} layout
  * @returns {Gap[]}
  */
@@ -155,4 +168,4 @@ function adviceFor(home, { disk, members }) {
   return install("npm", home);
 }
 
-module.exports = { findGaps };
+module.exports = { findGaps, unfinishedGaps };

@@ -29,21 +29,4 @@ function inheritedComments(file) {
   return { written, inherited };
 }
 
-/**
- * TypeScript keeps the comment that it found on the symbol, which outlives the program that was
- * asked. This has it look again each time.
- */
-function stopKeepingComments() {
-  const { prototype } = ts.objectAllocator.getSymbolConstructor();
-  const find = prototype.getDocumentationComment;
-  prototype.getDocumentationComment = new Proxy(find, {
-    apply(_, /** @type {import("typescript").Symbol} */ symbol, /** @type {[]} */ given) {
-      const kept = symbol.documentationComment;
-      const found = find.apply(symbol, given);
-      symbol.documentationComment = kept;
-      return found;
-    },
-  });
-}
-
-module.exports = { inheritedComments, stopKeepingComments };
+module.exports = { inheritedComments };

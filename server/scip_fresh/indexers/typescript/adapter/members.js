@@ -48,7 +48,7 @@ class Members {
    * @param {string} folder
    */
   isListed(folder) {
-    return this.#folders.has(folder);
+    return this.#folders.has(folder) || (!this.#disk.isInside(folder) && !!this.manifest(folder));
   }
 
   /**

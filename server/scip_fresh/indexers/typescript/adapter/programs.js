@@ -1,6 +1,7 @@
 // Builds each project's program when it is first needed, and keeps memory bounded over many.
 "use strict";
 
+const { withoutComments } = require("./comments.js");
 const { remember } = require("./disk.js");
 const { ts } = require("./indexer.js").indexer;
 
@@ -54,7 +55,7 @@ class Programs {
    * @param {import("./layout.js").Layout} layout
    * @returns {import("typescript").CompilerHost}
    */
-  #hostFor(project, { resolver }) {
+  #hostFor(project, { disk, resolver }) {
     const { options } = project;
     const plain = ts.createCompilerHost(options);
     const dialect = [
@@ -72,12 +73,14 @@ class Programs {
           const mode = ts.getModeForUsageLocation(source, literal, options);
           return resolver.resolve(literal.text, file, mode, project);
         }),
-      getSourceFile: (file, how) => {
-        const { languageVersion, impliedNodeFormat } =
-          typeof how === "object" ? how : { languageVersion: how };
-        const key = [dialect, languageVersion, impliedNodeFormat].join();
+      getSourceFile: (file, given) => {
+        const how = typeof given === "object" ? given : { languageVersion: given };
+        const key = [dialect, how.languageVersion, how.impliedNodeFormat].join();
+        const parse = (/** @type {typeof how} */ each) => plain.getSourceFile(file, each);
+        const isPublished = disk.isInstalled(file) && ts.isDeclarationFileName(file);
         const variants = remember(this.#parsed, file, () => new Map());
-        const source = variants.get(key) ?? plain.getSourceFile(file, how);
+        const source =
+          variants.get(key) ?? (isPublished ? withoutComments(parse, how) : parse(how));
         if (source) variants.set(key, source);
         this.#parsed.delete(file);
         this.#parsed.set(file, variants);

@@ -3,12 +3,12 @@
 "use strict";
 
 const { pathToFileURL } = require("node:url");
+const { parseCommentsOnDemand } = require("./comments.js");
 const { remember } = require("./disk.js");
 const { FileNames, encodeDocument } = require("./document.js");
 const { Describer } = require("./facts.js");
-const { findGaps } = require("./gaps.js");
+const { findGaps, unfinishedGaps } = require("./gaps.js");
 const { scip, version } = require("./indexer.js").indexer;
-const { stopKeepingComments } = require("./inheritance.js");
 const { layOut } = require("./layout.js");
 const { stemOf } = require("./outputs.js");
 const { Programs } = require("./programs.js");
@@ -26,10 +26,12 @@ class Session {
   #findings;
   /** @type {WeakMap<import("typescript").Program, Describer>} */
   #describers = new WeakMap();
+  /** @type {Map<string, number>} The line at which the compiler gave up, by document. */
+  #unfinished = new Map();
 
   /** @param {Job} job */
   constructor(job) {
-    stopKeepingComments();
+    parseCommentsOnDemand();
     this.#job = job;
     this.#layout = layOut(job);
     this.#names = new FileNames(this.#layout.disk.root);
@@ -47,6 +49,7 @@ class Session {
       JSON.stringify(job) !== JSON.stringify(this.#job) ||
       (this.#findings !== undefined && files.some((file) => !this.#layout.disk.sources.has(file)));
     this.#job = job;
+    for (const path of removed) this.#unfinished.delete(path);
     if (isReshaped) {
       this.#layout = layOut(job);
       this.#names = new FileNames(this.#layout.disk.root);
@@ -87,7 +90,10 @@ class Session {
   /** @param {string} path */
   index(path) {
     const { program, file } = this.#open(path);
-    return encodeDocument(program, file, this.#layout.disk, this.#names);
+    const { bytes, failedAt } = encodeDocument(program, file, this.#layout.disk, this.#names);
+    if (failedAt) this.#unfinished.set(path, failedAt);
+    else this.#unfinished.delete(path);
+    return bytes;
   }
 
   /** @param {string} path */
@@ -101,7 +107,10 @@ class Session {
   }
 
   gaps() {
-    return findGaps(this.#job, this.#layout, this.#found());
+    return [
+      ...findGaps(this.#job, this.#layout, this.#found()),
+      ...unfinishedGaps(this.#unfinished),
+    ];
   }
 
   #found() {

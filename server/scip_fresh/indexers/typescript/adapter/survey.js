@@ -3,6 +3,7 @@
 "use strict";
 
 const { posix } = require("node:path");
+const { isExcluded } = require("../../node/exclusions.js");
 const { remember } = require("./disk.js");
 const { ts } = require("./indexer.js").indexer;
 
@@ -58,7 +59,7 @@ class Survey {
       disk.isInside(file) &&
       !disk.sources.has(file) &&
       !disk.isInstalled(file) &&
-      !excluded.findLast(([pattern]) => new RegExp(pattern).test(disk.relative(file)))?.[1] &&
+      !isExcluded(excluded, disk.relative(file)) &&
       !outputs.folderOf(file) &&
       disk.isFile(file) &&
       (!file.endsWith(".json") || this.#scan(file).length <= MAX_JSON_CHARACTERS);

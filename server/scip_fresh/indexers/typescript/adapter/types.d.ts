@@ -116,13 +116,18 @@ declare module "typescript" {
   }
   const objectAllocator: {
     getSymbolConstructor(): {
-      prototype: {
-        getDocumentationComment: (this: Symbol, checker?: TypeChecker) => SymbolDisplayPart[];
-      };
+      prototype: Record<"getDocumentationComment" | "getJsDocTags", (this: Symbol) => unknown>;
     };
   };
   const Version: { tryParse(text: string): object | undefined };
   const VersionRange: { tryParse(text: string): { test(version: object): boolean } | undefined };
+  function canHaveJSDoc(node: Node): boolean;
+  function getJSDocCommentRanges(node: Node, text: string): CommentRange[] | undefined;
+  function parseIsolatedJSDocComment(
+    text: string,
+    start: number,
+    length: number,
+  ): { jsDoc: JSDoc } | undefined;
   function extensionFromPath(path: string): string;
   function forEachReturnStatement(body: Block, visit: (statement: ReturnStatement) => void): void;
   function getEffectiveReturnTypeNode(node: Node): TypeNode | undefined;

@@ -13,6 +13,8 @@ const { ts, scip, FileIndexer, Range, ScipSymbol, metaDescriptor, termDescriptor
 class Visitor extends FileIndexer {
   /** @type {Map<Node, Named>} Every declaration that has been given a symbol here. */
   named = new Map();
+  /** @type {number | undefined} The first line that could not be indexed. */
+  failedAt;
 
   /** @override */
   index() {
@@ -40,6 +42,7 @@ class Visitor extends FileIndexer {
       step();
     } catch (error) {
       const { line } = this.sourceFile.getLineAndCharacterOfPosition(node.getStart());
+      this.failedAt ??= line + 1;
       console.error(`Could not finish ${this.sourceFile.fileName}:${line + 1}:`, error);
     }
   }
