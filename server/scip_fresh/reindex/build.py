@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from scip_fresh.files.digests import digest_file
@@ -11,7 +11,7 @@ from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.launch import plan_command, plan_recipe
 from scip_fresh.indexers.survey import Survey
-from scip_fresh.indexers.trace import Trace, traced
+from scip_fresh.indexers.trace import NodeTrace, Trace, traced
 from scip_fresh.inputs.comparison import Comparison, Record
 from scip_fresh.inputs.observing import observe
 from scip_fresh.inputs.scope import Scope
@@ -49,11 +49,23 @@ class Build:
         self._target = target
         self._scratch = scratch
         self.output = os.path.join(scratch, "out", target.path.rpartition("/")[2])
+        self.overtaken: set[str] = set()
+        """The inputs that changed while an adapter ran."""
         self._plan()
         self.indexer = identify(tree, self.launch.identity)
 
-    def run(self, control: Control, known_documents: Mapping[str, str]) -> Stamp:
-        """Runs the indexer, twice if an input was touched meanwhile, and returns the stamp."""
+    def run(
+        self,
+        control: Control,
+        known_documents: Mapping[str, str],
+        run_warm: Callable[[], NodeTrace | None] | None = None,
+    ) -> Stamp:
+        """Runs the indexer, twice if an input was touched meanwhile, and returns the stamp.
+
+        An adapter runs once: an update can then take in what is `overtaken`. `run_warm` is given
+        the first try at it.
+        """
+        self._run_warm = run_warm
         tree, target = self._tree, self._target
         warning = target.recipe.warning if target.recipe and not target.command else ""
         for notice in filter(None, (*self.launch.notices, warning)):
@@ -71,7 +83,9 @@ class Build:
             survey = self._build_tool(control).survey(self.sources, documents)
             tree.rescan()
             scope, record, touched, before = self._prove(result, survey, before, earlier)
-            if earlier or not touched:
+            if self.launch.fallback:
+                self.overtaken = touched
+            if earlier or self.overtaken or not touched:
                 break
             control.say(f"Running once more, because of {some_of(sorted(touched))}.")
             earlier = touched
@@ -167,7 +181,10 @@ class Build:
             launch = launch._replace(env=traced(launch.env, traces))
         run = Run(self._tree.workspace, self._target, control)
         try:
-            run.execute(launch, self._scratch, self.output)
+            if launch.fallback and self._run_warm and (trace := self._run_warm()):
+                self.seen.add(trace)
+            else:
+                run.execute(launch, self._scratch, self.output)
         finally:
             # What made an adapter fail is an input too: mending it must lead to another run.
             self.seen.collect(traces)

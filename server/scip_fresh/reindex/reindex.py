@@ -4,11 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scip_fresh.indexers.node.launch import order_of
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target, in_build_order
 from scip_fresh.inputs.target_scope import recipe_of_language
 from scip_fresh.model.errors import UsageError, UserError
-from scip_fresh.model.text import sanitise
+from scip_fresh.model.text import sanitise, some_of
 from scip_fresh.model.verdicts import Fresh
 from scip_fresh.reindex import kept, store, trust
 from scip_fresh.reindex.build import Build
@@ -21,6 +22,7 @@ from scip_fresh.reindex.runner import Control
 from scip_fresh.reindex.shortcuts import Shortcuts
 from scip_fresh.reindex.swap import swap_in
 from scip_fresh.reindex.update.facts import CannotUpdateError
+from scip_fresh.reindex.update.loan import Loan
 from scip_fresh.reindex.update.warm import WarmIndexers
 from scip_fresh.scip.audit.running import document_paths
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
@@ -46,7 +48,7 @@ def reindex(
 ) -> list[Failure]:
     """Re-indexes the targets that are not fresh. One failure does not stop the rest.
 
-    The indexers that make updates stay in `warm`. Without it, none outlives the call.
+    An adapter stays loaded in `warm`. Without it, none outlives the call.
     """
     runs, indexers = Runs(workspace.path), warm or WarmIndexers(idle_seconds=0)
     errors: dict[Target, UserError] = {}
@@ -62,8 +64,12 @@ def reindex(
         try:
             if follows_another(target):
                 view.rescan()
-            if is_due(view, target):
-                _Reindex(view, target, control, force, indexers).run()
+            # Full runs side by side must not queue for the two warm places.
+            way = _Way(force, indexers, stay_warm=bool(warm) and len(due) == 1)
+            if is_due(view, target) and (overtaken := _Reindex(view, target, control, way).run()):
+                control.say(f"Running once more, because of {some_of(sorted(overtaken))}.")
+                view.rescan()
+                _Reindex(view, target, control, way._replace(force=False)).run()
         except UserError as error:
             errors[target] = error
 
@@ -93,26 +99,29 @@ def needs_work(workspace: Workspace, target: Target) -> bool:
     return not (judge and judge.index_digest and isinstance(judge.judge().freshness, Fresh))
 
 
+class _Way(NamedTuple):
+    """How a re-index is to go about its work."""
+
+    force: bool
+    warm: WarmIndexers
+    stay_warm: bool
+    """Whether the indexer of a full run is to stay for the next update."""
+
+
 class _Reindex:
     """Makes one index fresh, by the cheapest means."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        target: Target,
-        control: Control,
-        force: bool,
-        warm: WarmIndexers,
-    ) -> None:
+    def __init__(self, workspace: Workspace, target: Target, control: Control, way: _Way) -> None:
         self._workspace = workspace
         self._tree = workspace.tree
         self._target = target
         self._control = control
-        self._force = force
-        self._warm = warm
+        self._way = way
+        self._overtaken: set[str] = set()
         self._waited = False
 
-    def run(self) -> None:
+    def run(self) -> set[str]:
+        """Returns the inputs that changed during a full run, and that it left for an update."""
         workspace, target = self._workspace.path, self._target
         guard(workspace, target)
         with (
@@ -122,8 +131,9 @@ class _Reindex:
             recover(workspace, scratch, target, self._control.say)
             if self._index_changed():
                 self._workspace.rescan()
-            if (self._force and not self._waited) or needs_work(self._workspace, target):
+            if (self._way.force and not self._waited) or needs_work(self._workspace, target):
                 self._make(self._buildable(scratch), scratch)
+        return self._overtaken
 
     def _make(self, target: Target, scratch: str, *, may_retry: bool = True) -> None:
         tree, control = self._tree, self._control
@@ -135,12 +145,13 @@ class _Reindex:
         trust.require(tree.workspace, target, control.consent)  # Planning starts programs too.
         build = Build(tree, target, scratch)
         caveat = ""
-        if not (self._force or target.lies_outside):
-            shortcuts = Shortcuts(self._workspace, target, build, control)
+        if not (self._way.force or target.lies_outside):
+            loan = self._loan_for(target, build)
+            shortcuts = Shortcuts(self._workspace, target, build, loan, control)
             if result := shortcuts.restore():
                 return self._finish(target, scratch, result, build.output, keep=False)
             try:
-                if result := shortcuts.update(self._warm):
+                if result := shortcuts.update():
                     return self._finish(target, scratch, result, build.output, keep=True)
             except CannotUpdateError as error:
                 self._workspace.rescan()
@@ -149,10 +160,25 @@ class _Reindex:
                     return self._make(target, scratch, may_retry=False)
                 caveat = f"built in full after an update failed: {error}"
                 control.say(f"The update of {sanitise(target.name)} failed: {error}.")
-        control.say(f"Indexing {sanitise(target.name)}.")
-        result = build.run(control, known.documents if known else {})
+        result = self._run_in_full(target, build, known)
         result = result.model_copy(update={"caveat": result.caveat or caveat})
         return self._finish(target, scratch, result, build.output, keep=not target.lies_outside)
+
+    def _run_in_full(self, target: Target, build: Build, known: Stamp | None) -> Stamp:
+        self._control.say(f"Indexing {sanitise(target.name)}.")
+        # A process cannot get its priority back, and an update is always awaited.
+        stays = self._way.stay_warm and not self._control.low_priority
+        loan = self._loan_for(target, build) if stays else None
+        documents = known.documents if known else {}
+        stamp = build.run(self._control, documents, loan.run_in_full if loan else None)
+        if loan:
+            loan.note_full_run(stamp)
+        self._overtaken = build.overtaken
+        return stamp
+
+    def _loan_for(self, target: Target, build: Build) -> Loan | None:
+        order, warm = order_of(build.launch), self._way.warm
+        return order and Loan(self._tree.workspace, target, build, order, self._control, warm)
 
     def _finish(self, target: Target, scratch: str, stamp: Stamp, built: str, keep: bool) -> None:
         if keep:

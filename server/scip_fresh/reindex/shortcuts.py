@@ -11,7 +11,6 @@ from scip_fresh.files.digests import ABSENT, UNPROVEN, digest_file
 from scip_fresh.files.paths import join
 from scip_fresh.host.files import relative
 from scip_fresh.host.uris import path_of, uri_of
-from scip_fresh.indexers.node.launch import order_of
 from scip_fresh.inputs.comparison import Comparison, Record
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
@@ -23,9 +22,9 @@ from scip_fresh.reindex.kept import Earlier
 from scip_fresh.reindex.runner import Control
 from scip_fresh.reindex.siblings import sibling_workspaces
 from scip_fresh.reindex.update.facts import is_updatable
+from scip_fresh.reindex.update.loan import Loan
 from scip_fresh.reindex.update.packages import PackageUpdate
 from scip_fresh.reindex.update.updater import Base, Edits, Updater
-from scip_fresh.reindex.update.warm import WarmIndexers
 from scip_fresh.scip.reader import UnreadableIndexError, read_project_root
 from scip_fresh.scip.splice import relocate
 from scip_fresh.scip.wire import open_wire
@@ -43,13 +42,18 @@ class Shortcuts:
     """The ways to make one index without a full run. Each writes to the build's output."""
 
     def __init__(
-        self, workspace: Workspace, target: Target, build: Build, control: Control
+        self,
+        workspace: Workspace,
+        target: Target,
+        build: Build,
+        loan: Loan | None,
+        control: Control,
     ) -> None:
         self._tree = workspace.tree
         self._target = target
         self._build = build
         self._control = control
-        self._order = order_of(build.launch)
+        self._loan = loan
         self._known = workspace.stamp_folder.latest().get(target.path)
         judge = workspace.judge_of(target)
         self._judge = judge if isinstance(judge, StampedJudge) else None
@@ -61,16 +65,16 @@ class Shortcuts:
                 return self._restored(earlier)
         return None
 
-    def update(self, warm: WarmIndexers) -> Stamp | None:
+    def update(self) -> Stamp | None:
         """Updates the closest index that can be. Raises CannotUpdateError if that goes wrong."""
-        if not self._order:
+        if not self._loan:
             return self._update_packages()
         for base in self._bases():
             if not base.edits:
                 break  # It could not be restored, so it is incomplete, and gets another try.
-            if is_updatable(base.file, self._order["maker"]):
-                updater = Updater(self._tree, self._target, self._build, self._order, self._control)
-                return updater.run(base, warm, self._edits_since)
+            if is_updatable(base.file, self._loan.order["maker"]):
+                updater = Updater(self._tree, self._target, self._build, self._loan, self._control)
+                return updater.run(base, self._edits_since)
         return None
 
     def _update_packages(self) -> Stamp | None:
@@ -113,7 +117,7 @@ class Shortcuts:
     def _current(self) -> Base | None:
         """The index that is in place, if only sources have changed since it was made."""
         judge = self._judge
-        edits = self._edits_since(judge.stamp) if judge and self._order else None
+        edits = self._edits_since(judge.stamp) if judge and self._loan else None
         if judge is None or edits is None:
             return None
         return Base(judge.stamp, self._tree.absolute(self._target.path), edits)
@@ -163,9 +167,11 @@ class Shortcuts:
         if not self._has_this_indexer(stamp):
             return None
         now = self._compare(stamp)
+        given = stamp.observed.sources if stamp.observed else None
+        undocumented = frozenset(given.undocumented if given else ())
         edits = {path: self._tree.digests.of(path) for path in now.changes}
         for path, change in now.changes.items():
-            is_document = path in self._sources or path in stamp.documents
+            is_document = path in self._sources or path in stamp.documents or path in undocumented
             if change.role != "source" or not is_document or stamp.documents.get(path) == UNPROVEN:
                 return None
             if change.change == "deleted" and edits[path] != ABSENT:

@@ -14,8 +14,8 @@ from tests.support.navigation import navigation_differences
 from tests.support.repos import Repo
 
 UPDATES = int(os.environ.get("UPDATES", "24"))
-COMPARED_EVERY = 8
-COLD_EVERY = 13
+COMPARED_EVERY = max(8, UPDATES // 25)
+COLD_EVERY = COMPARED_EVERY + 5
 
 
 @pytest.mark.timeout(20 * UPDATES)

@@ -9,6 +9,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from scip_fresh.scip.reader import IndexFile
@@ -70,6 +71,23 @@ def test_a_file_saved_during_an_update_is_taken_in(project, session, tmp_path):
     project.prepend("src/main.ts", "\n")
     session.progress = save_once
     assert session.reindex(project).state == "fresh"
+    assert_same_as_forced(project, tmp_path)
+
+
+def test_a_full_run_that_a_save_overtakes_is_followed_by_an_update_in_the_same_indexer(
+    project, session, tmp_path
+):
+    indexers = set()
+
+    def save_once_it_is_loaded(name, elapsed, line):
+        indexers.update(psutil.Process().children())
+        if "/8 " in line and not (project / "src/extra.ts").exists():
+            edit(project, "src/extra.ts")
+
+    project.write("tsconfig.json", '{"compilerOptions": {"types": []}}')
+    session.progress = save_once_it_is_loaded
+    details = session.reindex(project)
+    assert (details.state, details.built, len(indexers)) == ("fresh", "updated", 1)
     assert_same_as_forced(project, tmp_path)
 
 

@@ -23,13 +23,14 @@ const PROGRESS_INTERVAL_MS = 250;
 
 /**
  * What reindex/update/client.py sends, one on each line.
- * @typedef {{ do: "refresh", order: Order, changed: string[], added: string[], removed: string[], previous: string[] }
+ * @typedef {{ do: "all", order: Order }
+ *   | { do: "refresh", order: Order, changed: string[], added: string[], removed: string[], previous: string[] }
  *   | { do: "index", path: string }
  *   | { do: "finish", gaps: import("./protocol").Gap[] }} Request
  */
 
 /** @param {Order} order */
-function runOnce(order) {
+function indexAll(order) {
   const session = open(order);
   const output = fs.openSync(order.output, "w");
   fs.writeFileSync(output, session.metadata());
@@ -52,6 +53,7 @@ function runOnce(order) {
   fs.writeFileSync(output, Buffer.concat(sorted.map(([, symbol]) => symbol)));
   fs.closeSync(output);
   fs.writeFileSync(order.gaps, JSON.stringify(session.gaps()));
+  return session;
 }
 
 function stayWarm() {
@@ -66,6 +68,10 @@ function stayWarm() {
    * @param {Request} request
    */
   function answer(request) {
+    if (request.do === "all") {
+      current = { order: request.order, session: indexAll(request.order) };
+      return account();
+    }
     if (request.do === "refresh") {
       const { order, changed, added, removed, previous } = request;
       const session = current?.session ?? open(order);
@@ -78,8 +84,7 @@ function stayWarm() {
       const made = makeDocument(current.session, request.path, current.order.maker);
       return Buffer.concat([made.document, ...made.externals.values()]);
     }
-    const gaps = current.session.gaps(request.gaps);
-    return { gaps, trace: drain(), memory: process.memoryUsage.rss() };
+    return { gaps: current.session.gaps(request.gaps), ...account() };
   }
 
   // An ordinary exit would wait for the thread that is reading the input.
@@ -93,6 +98,11 @@ function stayWarm() {
     send(`${bytes.length}\n`);
     send(bytes);
   });
+}
+
+/** Returns what the process has read since the last account, and how much memory it holds. */
+function account() {
+  return { trace: drain(), memory: process.memoryUsage.rss() };
 }
 
 /** @param {Order} order */
@@ -125,7 +135,7 @@ function parse(text) {
 
 const orderFile = process.argv[2];
 if (orderFile) {
-  runOnce(/** @type {Order} */ (parse(fs.readFileSync(orderFile, "utf8"))));
+  indexAll(/** @type {Order} */ (parse(fs.readFileSync(orderFile, "utf8"))));
   // An indexer may have left timers behind.
   process.exit(0);
 } else {

@@ -54,6 +54,14 @@ class Client:
         self._log_reader = _in_thread(self._read_output, self._process.stderr)
         _in_thread(self._read_replies, self._process.stdout)
 
+    def index_all(self, order: Order) -> NodeTrace:
+        """Has the order carried out as a full run. Returns what the process has read."""
+        self._send({"do": "all", "order": order})
+        reply = self._receive_json("")
+        self.memory = reply["memory"]
+        trace: NodeTrace = reply["trace"]
+        return trace
+
     def refresh(
         self,
         order: Order,
@@ -107,12 +115,15 @@ class Client:
 
     def _receive(self, doing: str) -> bytes:
         while True:
-            self.waiting(doing)
+            self.waiting(doing or self._last_line())
             with suppress(Empty):
                 if (reply := self._replies.get(timeout=_TICK)) is not None:
                     return reply
                 self._log_reader.join(_EXIT_SECONDS)
                 raise CannotUpdateError(f"the adapter stopped{self._last_error()}")
+
+    def _last_line(self) -> str:
+        return self.output.rstrip().rpartition(b"\n")[2].decode(errors="replace")
 
     def _last_error(self) -> str:
         errors = _ERROR_LINE.findall(self.output.decode(errors="replace"))

@@ -1,14 +1,12 @@
 """Updates an earlier index to the files as they are now, and stamps the result."""
 
 import os
-import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from scip_fresh.files.digests import ABSENT, UNPROVEN, digest_file
 from scip_fresh.files.paths import join, within
 from scip_fresh.files.tree import Tree
-from scip_fresh.indexers.node.launch import Order
 from scip_fresh.inputs.comparison import Record
 from scip_fresh.inputs.observing import Observation, observe
 from scip_fresh.inputs.scope import Scope
@@ -16,17 +14,15 @@ from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
 from scip_fresh.inputs.target_scope import scope_of
 from scip_fresh.model.coverage import Gap, ReportedGap
-from scip_fresh.model.errors import BuildError
-from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.text import count, sanitise
 from scip_fresh.reindex.build import Build
 from scip_fresh.reindex.gaps import gap_in, reported_gaps
 from scip_fresh.reindex.runner import Control
 from scip_fresh.reindex.stamping import make_stamp, split
 from scip_fresh.reindex.traced_inputs import after_update, inputs_of_recipe
-from scip_fresh.reindex.update.client import Client
 from scip_fresh.reindex.update.engine import Updated, update
-from scip_fresh.reindex.update.warm import Indexer, WarmIndexers
+from scip_fresh.reindex.update.loan import Loan
+from scip_fresh.reindex.update.warm import Indexer
 from scip_fresh.scip.reader import read_tool
 
 Edits = Mapping[str, str]
@@ -45,51 +41,38 @@ class Updater:
     """Makes one update, of the run that `build` has planned."""
 
     def __init__(
-        self, tree: Tree, target: Target, build: Build, order: Order, control: Control
+        self, tree: Tree, target: Target, build: Build, loan: Loan, control: Control
     ) -> None:
         self._tree = tree
         self._target = target
         self._build = build
-        self._order = order
+        self._loan = loan
         self._control = control
-        self._started = time.monotonic()
 
-    def run(
-        self, base: Base, warm: WarmIndexers, edits_since: Callable[[Stamp], Edits | None]
-    ) -> Stamp:
+    def run(self, base: Base, edits_since: Callable[[Stamp], Edits | None]) -> Stamp:
         """Writes the index to the build's output, or raises CannotUpdateError.
 
         `edits_since` gives None if more than sources have changed since a stamp was made.
         """
-        launch, job = self._build.launch, self._order["job"]
-        started_as = launch.argv[:-1], launch.env, self._order["maker"], self._build.indexer
         unseen: dict[str, str] = {}
 
-        def fits(indexer: Indexer) -> bool:
-            if indexer.started_as != started_as or indexer.stamp is None:
-                return False
-            # After a restore, or another process's run, the indexer has edits to catch up on.
-            edits = {} if _same(indexer.stamp, base.stamp) else edits_since(indexer.stamp)
+        def can_catch_up(stamp: Stamp) -> bool:
+            # After a restore, or another process's run, the indexer has missed some edits.
+            edits = {} if _same(stamp, base.stamp) else edits_since(stamp)
             unseen.update(edits or {})
             return edits is not None
 
-        def start() -> Indexer:
-            return Indexer(Client(launch, job["root"]), started_as)
-
-        key = self._tree.workspace, self._target.path
-        with warm.lend(key, fits, start, self._control.check_cancelled) as indexer:
-            indexer.client.waiting = self._waiting
+        with self._loan.indexer(can_catch_up) as indexer:
             indexer.stamp = self._update(base, indexer, {**unseen, **base.edits})
             return indexer.stamp
 
     def _update(self, base: Base, indexer: Indexer, edits: dict[str, str]) -> Stamp:
         tree, target, seen = self._tree, self._target, self._build.seen
         assert target.recipe
-        os.makedirs(os.path.dirname(self._build.output), exist_ok=True)
         old, gaps = Record.of(base.stamp), self._adapter_gaps(base.stamp)
         while True:
             changed = {path for edit in edits if (path := within(target.root, edit))}
-            updated = update(indexer.client, self._order, base.file, changed, gaps)
+            updated = update(indexer.client, self._loan.order, base.file, changed, gaps)
             for path in edits:
                 seen.digests.pop(tree.absolute(path), None)
             seen.add(indexer.complete(updated.trace))
@@ -154,19 +137,9 @@ class Updater:
         ]
 
     def _gaps(self, updated: Updated) -> list[Gap]:
-        root, scratch = self._target.root, os.path.dirname(self._order["gaps"])
+        root, scratch = self._target.root, os.path.dirname(self._loan.order["gaps"])
         foreseen = reported_gaps(root, self._build.launch, scratch)
         return [*foreseen, *(gap_in(root, gap) for gap in updated.gaps)]
-
-    def _waiting(self, doing: str) -> None:
-        self._control.check_cancelled()
-        elapsed = time.monotonic() - self._started
-        if elapsed > self._target.timeout:
-            raise BuildError(
-                f"The update was stopped after {self._target.timeout:g} seconds. The old index is "
-                f"untouched. If it needs longer, raise timeout in {CONFIG_FILE}."
-            )
-        self._control.progress(self._target.name, elapsed, sanitise(doing, 300))
 
 
 def _same(one: Stamp, other: Stamp) -> bool:
