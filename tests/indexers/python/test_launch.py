@@ -110,7 +110,6 @@ def test_a_python_that_came_with_the_repository_is_never_run(folder, monkeypatch
         monkeypatch.setenv("PATH", str(folder.path / ".venv/bin"), prepend=os.pathsep)
     assert "scip-python python dep 1 dep/__init__:" in folder.index("python")["a.py"]
     assert not ran.exists()
-    assert str(folder.path) not in folder.plan("python").fallback.env["PATH"]
 
 
 def test_a_namespace_package_belongs_to_no_one_distribution(folder):

@@ -17,6 +17,9 @@ from plain import from_setup
 from loose import from_nowhere
 from acme.left import from_left
 from acme.right import from_right
+from acme import left, right
+from flask import from_flask
+from use import from_script
 from copied import from_source
 from linked import from_editable
 from dep import from_outside
@@ -46,8 +49,9 @@ def workspace(tmp_path_factory):
             "libs/two/requirements.txt": "",
             "libs/two/conftest.py": "fixture = 2\n",
             "libs/two/dep.py": "from_outside = 'not this one'\n",
-            "libs/two/use.py": "from special import from_own_environment\n",
-            "odd/place/loose/__init__.py": "from_nowhere = 1\n",
+            "libs/two/use.py": "from special import from_own_environment\nfrom_script = 1",
+            "libs/left/src/acme/flask/__init__.py": "from_flask = 1\n",
+            "odd/python/loose/__init__.py": "from_nowhere = 1\n",
             "libs/left/pyproject.toml": pyproject("acme-left"),
             "libs/left/src/acme/left/__init__.py": "from_left = 1\n",
             "libs/right/pyproject.toml": pyproject("acme-right"),
@@ -78,9 +82,11 @@ def workspace(tmp_path_factory):
         ("from_uv", "core/src/core/__init__.py"),
         ("from_poetry", "libs/verse/lib/verse/__init__.py"),
         ("from_setup", "libs/one/src/plain.py"),
-        ("from_nowhere", "odd/place/loose/__init__.py"),
+        ("from_nowhere", "odd/python/loose/__init__.py"),
         ("from_left", "libs/left/src/acme/left/__init__.py"),
         ("from_right", "libs/right/acme/right.py"),
+        ("left", "libs/left/src/acme/left/__init__.py"),
+        ("right", "libs/right/acme/right.py"),
         ("from_source", "libs/c/copied/__init__.py"),
         ("from_editable", "libs/linked/src/linked/__init__.py"),
         ("own_helper", "app/tests/helpers.py"),
@@ -99,6 +105,11 @@ def test_a_member_names_its_symbols_and_no_two_definitions_share_one(workspace):
 def test_an_installed_package_wins_over_a_namesake_in_an_unrelated_member(workspace):
     [symbol] = workspace.at("app/main.py", "from_outside")
     assert symbol.startswith(b"scip-python python dep 3 ")
+
+
+@pytest.mark.parametrize("word", ["from_flask", "from_script"])
+def test_a_missing_package_is_not_taken_for_a_namesake_that_cannot_be_imported(workspace, word):
+    assert workspace.lands("app/main.py", word) == []
 
 
 def test_a_member_uses_its_own_environment(workspace):

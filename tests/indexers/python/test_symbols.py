@@ -35,13 +35,15 @@ def configure():
     global state
     state = 1
 square = lambda side: side * side
+type Pair = tuple[int, int]
+def same[Item](one: Item): ...
 """
 USER = """\
 import os.path
 import shop.deep.leaf
 import dep
 from shop import things, starred
-from shop.things import LIMIT, Later as Renamed, Point, _, either, state
+from shop.things import LIMIT, Pair, Later as Renamed, Point, _, either, state
 from .deep import leaf as foliage
 class Child(Renamed.Inner):
     def act(self): ...
@@ -127,6 +129,8 @@ def test_no_reference_into_the_project_leads_nowhere(shop):
         ("src/shop/user.py", "type", ["src/shop/user.py:9"]),
         ("src/shop/things.py", "helper", ["src/shop/things.py:15"]),
         ("src/shop/things.py", "side", ["src/shop/things.py:23"]),
+        ("src/shop/user.py", "Pair", ["src/shop/things.py:24"]),
+        ("src/shop/things.py", "same", ["src/shop/things.py:25"]),
         ("src/shop/built.py", "version", ["src/shop/_build.py:1"]),
         ("scripts/my-script.py", "assist", ["helpers/aid.py:1"]),
         ("scripts/my-script.py", "src", ["src/tax.py:1"]),

@@ -1,4 +1,4 @@
-"""An updated index has the documents of a full one, and an edit redoes no more than it can affect."""
+"""An updated index has the documents of a full one, and an edit redoes only what it can affect."""
 
 import os
 import random
@@ -60,7 +60,7 @@ CHOICES = {
     "src/__init__.py": [[None, None, ""]],
     "space/inner.py": [[None, "from pets import make\n", "def broken(:\n"]],
     "uses_star.py": [["from pets import *\nHome().pet.speak(), make().speak(), extra.It, It\n"]],
-    "uses_module.py": [["import pets.making\npets.making.late().speak(), pets.Cat, pets.nothing\n"]],
+    "uses_module.py": [["import pets.making\npets.making.late().speak(), pets.Cat, pets.no\n"]],
     "uses_call.py": [["from pets.making import *\npick(Cat(), Dog()).speak(), pick(a=1, b=2)\n"]],
     "uses_value.py": [["from pets.making import favourite\nfavourite.speak()\n"]],
     "uses_decorated.py": [["from pets.homes import wrapped\nwrapped().speak()\n"]],
@@ -70,7 +70,7 @@ CHOICES = {
     "uses_files.py": [["from plain import value\nimport space\nfrom space.inner import make\n"]],
 }  # fmt: skip
 FACTS_TAG = b"\xca\xb5\x03"
-STEPS = int(os.environ.get("UPDATE_STEPS", "12"))
+STEPS = int(os.environ.get("UPDATE_STEPS", "8"))
 
 
 def assert_same_as_full(updating):

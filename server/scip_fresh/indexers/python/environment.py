@@ -74,7 +74,7 @@ def search_paths(job: Job, environment: Environment) -> list[str]:
     return list(dict.fromkeys(paths))
 
 
-def is_in_workspace(job: Job, path: str) -> bool:
+def _is_in_workspace(job: Job, path: str) -> bool:
     """Returns whether a path lies in the workspace, as it is spelled or where it leads."""
     top = os.path.join(job.workspace, "")
     return path.startswith(top) or _as_workspace_spells(job, path).startswith(top)
@@ -89,12 +89,13 @@ def _python_in(folders: list[str] | None) -> str | None:
 def _ask(job: Job, program: str | None) -> Environment:
     if program is None:
         return Environment(None, "", ())
-    if is_in_workspace(job, program):
+    if _is_in_workspace(job, program):
         holder = os.path.dirname(program)
         prefix = os.path.dirname(holder) if os.path.basename(holder) == "bin" else holder
         return Environment(None, "", _sites_below(job, prefix))
-    # Through this file, a version manager such as pyenv chooses which Python answers.
-    job.seen.read(job.path(".python-version"))
+    if os.path.basename(os.path.dirname(program)) == "shims":
+        # Through this file, a version manager such as pyenv chooses which Python answers.
+        job.seen.read(job.path(".python-version"))
     try:
         answer = subprocess.run(
             runnable([program, "-I", "-S", "-B", "-"]),

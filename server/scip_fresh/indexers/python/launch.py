@@ -8,7 +8,6 @@ import os
 from pathlib import Path, PurePath
 
 from scip_fresh.files.manifests import Table
-from scip_fresh.files.reading import names_in
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.indexers.node.exclusions import as_expressions
 from scip_fresh.indexers.node.launch import through_adapter
@@ -25,6 +24,8 @@ from scip_fresh.indexers.python.members import Member, find_members, folders_abo
 
 _ADAPTER = Path(__file__).parent / "adapter" / "main.js"
 _TESTED_VERSION = "0.6.6"
+# Most of what the evaluator makes is garbage by the next document, so it need never be promoted.
+_NODE_OPTIONS = ("--max-semi-space-size=64",)
 
 
 def plan(job: Job, stock: Launch) -> Launch:
@@ -34,7 +35,7 @@ def plan(job: Job, stock: Launch) -> Launch:
     environments = list(dict.fromkeys(environment_of.values()))
     paths = {each: search_paths(job, each) for each in environments}
     installed = {each: distributions_in(each.sites) for each in environments}
-    own = {normalised(member.name) for member in members}
+    own = {normalised(member.name or os.path.basename(member.folder)) for member in members}
     gaps = []
     for member in members:
         environment = environment_of[member.folder]
@@ -56,7 +57,7 @@ def plan(job: Job, stock: Launch) -> Launch:
     }
     stock = _complete(job, stock, members[0], environments[0], installed[environments[0]])
     stock = stock._replace(gaps=tuple(gaps))
-    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings)
+    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings, _NODE_OPTIONS)
 
 
 def _environments(job: Job, members: list[Member]) -> dict[str, Environment]:
@@ -89,6 +90,7 @@ def _member(member: Member, environment: int) -> Table:
         "folder": member.folder,
         "package": {"name": member.name, "version": member.version} if has_package else None,
         "roots": member.roots,
+        "isInstallable": member.is_installable,
         "isDeclared": member.is_declared,
         "environment": environment,
     }
@@ -114,26 +116,12 @@ def _complete(
         {"name": name, "version": version, "files": [file.replace("/", os.sep) for file in files]}
         for name, version, _, files in installed
     ]
-    path = os.get_exec_path()
+    env = stock.env | {"PYTHONDONTWRITEBYTECODE": "1"}
     if environment.folder:
-        path.insert(0, os.path.join(environment.folder, "Scripts" if os.name == "nt" else "bin"))
-    env = stock.env | {
-        "PATH": os.pathsep.join(folder for folder in path if not _is_supplied(job, folder)),
-        "PYTHONDONTWRITEBYTECODE": "1",
-        # Windows would otherwise look for `python` in the project's folder first.
-        "NoDefaultCurrentDirectoryInExePath": "1",
-    }
+        # The stock program asks the Python on PATH. The runner drops one that came with the code.
+        programs = os.path.join(environment.folder, "Scripts" if os.name == "nt" else "bin")
+        env["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
     name = (f"--project-name={top.name}",) if top.name else ()
     arguments = (*name, "--project-version", top.version, "--environment", listing)
     files = {listing: json.dumps(packages)}
     return stock.with_arguments(*arguments)._replace(env=env, scratch_files=files)
-
-
-def _is_supplied(job: Job, folder: str) -> bool:
-    """The stock program runs the Python on PATH, which must not be one that came with the code."""
-    if not PurePath(folder).is_relative_to(job.workspace):
-        return not os.path.isabs(folder)
-    programs = (PurePath(folder, name).relative_to(job.workspace) for name in names_in(folder))
-    # A link that came with the code can stand for any folder on the way.
-    paths = {each for p in programs if p.name.startswith("python") for each in (p, *p.parents)}
-    return any(path.as_posix() in job.files for path in paths)

@@ -11,7 +11,8 @@ from scip_fresh.indexers.job import Job
 from scip_fresh.indexers.python.dependencies import folders_depended_on
 from scip_fresh.indexers.python.pyright import Settings, settings_of
 
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
+_BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_MANIFESTS = (*_BUILD_FILES, "requirements.txt", "Pipfile")
 _IDENTITY = ("project.name", "tool.poetry.name", "project.version", "tool.poetry.version")
 # The places where build tools and pytest are told which folders hold the packages.
 _ROOTS = (
@@ -39,6 +40,7 @@ class Member(NamedTuple):
     pyright: Settings
     is_separate: bool
     """Whether it is a project in its own right, and not a folder in the one being indexed."""
+    is_installable: bool
     is_declared: bool = True
     """Is false for a project that only the environment leads to."""
 
@@ -94,11 +96,13 @@ def _member(job: Job, folder: str, manifest: str, pyright: Settings, is_separate
     roots = [os.path.normpath(os.path.join(folder, root)) for root in given]
     # With no version, scip-python would put HEAD's hash in each symbol.
     name, version = _first_text(identity[:2]), _first_text(identity[2:]) or "0.0.0"
-    return Member(folder, name, version, roots + pyright.paths("extraPaths"), pyright, is_separate)
+    roots += pyright.paths("extraPaths")
+    is_installable = is_separate or _has_manifest(job, folder, _BUILD_FILES)
+    return Member(folder, name, version, roots, pyright, is_separate, is_installable)
 
 
-def _has_manifest(job: Job, folder: str) -> bool:
-    return any(job.seen.is_file(os.path.join(folder, name)) for name in _MANIFESTS)
+def _has_manifest(job: Job, folder: str, names: tuple[str, ...] = _MANIFESTS) -> bool:
+    return any(job.seen.is_file(os.path.join(folder, name)) for name in names)
 
 
 def _first_text(values: Iterable[object]) -> str:

@@ -48,7 +48,6 @@ const Kind = /** @type {const} */ ({
   MemberAccess: 35,
   Module: 36,
   Name: 38,
-  Parameter: 41,
   Pass: 42,
   StatementList: 47,
   StringList: 48,
@@ -60,6 +59,8 @@ const Kind = /** @type {const} */ ({
   With: 58,
   Match: 63,
   Case: 64,
+  TypeParameter: 75,
+  TypeAlias: 77,
 });
 const Declared = /** @type {const} */ ({ Intrinsic: 0, Function: 5, Class: 6, Alias: 8 });
 const Category = /** @type {const} */ ({ Function: 5, Overloaded: 6, Class: 7, Module: 8 });

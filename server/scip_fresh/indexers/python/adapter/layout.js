@@ -21,6 +21,8 @@ const { relativePath } = require("./keys.js");
  * @property {string} [searchPath] The folder that an installed file is imported from.
  */
 
+const SOURCE_FOLDER = /^(src|sources?|libs?|py|python|packages)$/;
+
 class Layout {
   /** @param {import("../../node/protocol").Job<import("./settings").Settings>} job */
   constructor({ indexer, root, sources, settings }) {
@@ -165,17 +167,31 @@ class Layout {
     for (const file of this.sources) {
       const { module, root, claim } = this.#wish(file);
       addTo(this.claims, claim, file.replace(/\.pyi?$/, ""));
-      if (root) addTo(this.providers, module.split(".")[0] ?? "", root);
+      if (root && this.members.get(root)?.isInstallable !== false)
+        addTo(this.providers, module.split(".")[0] ?? "", root);
       const { dir, name } = path.parse(file);
       const [folder, child] =
         name === "__init__" ? [path.dirname(dir), path.basename(dir)] : [dir, name];
       const siblings = this.children.get(folder) ?? [];
       this.children.set(folder, siblings);
       siblings.push(child);
-      if (name === "__init__" && !this.isPackage(folder)) lastResorts.push([child, folder]);
+      if (name === "__init__" && this.#holdsPackages(folder, child))
+        lastResorts.push([child, folder]);
     }
-    // A package that no setting points to is still meant to be imported by its own name.
     for (const [name, folder] of lastResorts) addTo(this.providers, name, folder);
+  }
+
+  /**
+   * Returns whether a package looks meant to be imported from its folder, although no setting says
+   * so. In any other folder, `flask` is more likely a plug-in for Flask than Flask itself.
+   * @param {string} folder
+   * @param {string} name
+   */
+  #holdsPackages(folder, name) {
+    const own = normalised(path.basename(folder));
+    const isLikely =
+      SOURCE_FOLDER.test(own) || own === normalised(name) || this.members.has(folder);
+    return isLikely && !this.isPackage(folder);
   }
 
   /** @param {Member} member */

@@ -117,11 +117,12 @@ function offersOf({ evaluator, nodeInfo, parseTree, walker }, layout, sourceFile
   }
 
   /** @param {import("./pyright").Declaration} declaration */
-  function describeDeclaration({ node }) {
+  function describeDeclaration({ node, typeAnnotationNode: type }) {
     const around = outermostFunction(node);
     if (around && around !== node) {
-      // Whoever evaluates `self.x = ...` needs the whole function. Others need only its outline.
-      return `${qualifiedName(around)} ${node.parent?.parent?.nodeType ?? ""}`;
+      // Whoever infers the type of `self.x = ...` needs the whole function besides.
+      const annotation = type ? tokens.source.slice(type.start, type.start + type.length) : "";
+      return `${qualifiedName(around)} ${annotation}`;
     }
     if (node.nodeType === Kind.ImportAs) return imports.get(node.module.nameParts[0]?.value ?? "");
     let holder = node;

@@ -23,6 +23,7 @@ export interface Bundle {
   parseTree: {
     getDocString(statements: Node[]): string | undefined;
     getEnclosingClass(node: Node): Node | undefined;
+    getEnclosingModule(node: Node): Node;
     isSuiteEmpty(suite: Node): boolean;
   };
   paths: { normalizePathCase: (fileSystem: unknown, file: string) => string };
@@ -81,6 +82,7 @@ export interface Declaration {
   isUnresolved?: boolean;
   loadSymbolsFromPath?: boolean;
   symbolName?: string;
+  typeAnnotationNode?: Node;
 }
 
 export interface PyrightSymbol {

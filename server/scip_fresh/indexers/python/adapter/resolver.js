@@ -68,6 +68,24 @@ function createResolver(bundle, config, layout) {
 
     /** @type {import("./pyright").ImportResolver["resolveImport"]} */
     #resolve(file, environment, descriptor) {
+      const result = this.#find(file, environment, descriptor);
+      if (!result.isImportFound || result.resolvedPaths.at(-1)) return result;
+      // The modules of a namespace package can each lie in another member or distribution.
+      const submodules = (descriptor.importedSymbols ?? []).flatMap((name) => {
+        const nameParts = [...descriptor.nameParts, name];
+        const inner = this.#find(file, environment, {
+          ...descriptor,
+          nameParts,
+          importedSymbols: undefined,
+        });
+        const found = inner.isImportFound && inner.resolvedPaths.at(-1);
+        return found ? submodule(name, found) : [];
+      });
+      return { ...result, filteredImplicitImports: submodules };
+    }
+
+    /** @type {import("./pyright").ImportResolver["resolveImport"]} */
+    #find(file, environment, descriptor) {
       const place = layout.placeOf(file);
       importedNames = descriptor.importedSymbols;
       searchPaths = place.kind === "stdlib" ? [] : place.environment.searchPaths;
@@ -76,12 +94,9 @@ function createResolver(bundle, config, layout) {
       if (!providers || descriptor.leadingDots || !isSecondBest(result)) return result;
       searchPaths = [];
       const widened = { ...environment, extraPaths: [...environment.extraPaths, ...providers] };
-      const other = this._resolveBestAbsoluteImport(file, widened, descriptor, false);
-      const typed = this._resolveBestAbsoluteImport(file, widened, descriptor, true);
-      const best = [typed, other].find((each) => each?.isImportFound && !isSecondBest(each));
-      const namespace = !result.filteredImplicitImports.length && other?.isImportFound;
-      const chosen = best ?? (namespace && !result.resolvedPaths.at(-1) ? other : undefined);
-      return chosen ? this.filterImplicitImports(chosen, importedNames) : result;
+      const other = this._resolveBestAbsoluteImport(file, widened, descriptor, true);
+      const isBetter = other?.isImportFound && (!result.isImportFound || !isSecondBest(other));
+      return isBetter ? this.filterImplicitImports(other, importedNames) : result;
     }
 
     /** @override */
@@ -120,7 +135,7 @@ function createResolver(bundle, config, layout) {
         const stems = [path.join(folder, name, "__init__"), path.join(folder, name)];
         const files = stems.flatMap((stem) => [`${stem}.pyi`, `${stem}.py`]);
         const file = files.find((each) => kindOf(each) === "file" && !excluded.includes(each));
-        return file ? { name, path: file, isStubFile: file.endsWith("i"), isNativeLib: false } : [];
+        return file ? submodule(name, file) : [];
       });
     }
 
@@ -162,6 +177,14 @@ function createResolver(bundle, config, layout) {
   }
 
   return new Resolver(FILE_SYSTEM, config, {});
+}
+
+/**
+ * @param {string} name
+ * @param {string} file
+ */
+function submodule(name, file) {
+  return { name, path: file, isStubFile: file.endsWith(".pyi"), isNativeLib: false };
 }
 
 /**

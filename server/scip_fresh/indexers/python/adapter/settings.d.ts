@@ -16,6 +16,8 @@ export interface Member {
   package: Package | null;
   /** The folders that its modules are imported from, as its settings name them. */
   roots: string[];
+  /** Is false for a folder that only lists requirements, so that others cannot import from it. */
+  isInstallable: boolean;
   /** Is false for a project that only an editable install leads to. */
   isDeclared: boolean;
   /** An index into `environments`. */

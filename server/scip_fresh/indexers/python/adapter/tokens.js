@@ -47,15 +47,20 @@ class Tokens {
     return comment ? this.source.slice(comment.start, comment.start + comment.length) : "";
   }
 
+  /** Returns every string that could be a docstring, even on the line of its definition. */
   docstrings() {
-    const found = this.all.map((_, at) => (this.#isDocstring(at) ? this.#word(at) : ""));
+    const found = this.all.map((_, at) => (this.#isLastString(at) ? this.#word(at) : ""));
     return found.filter(Boolean).join("\n");
   }
 
   /** @param {number} at */
+  #isLastString(at) {
+    return this.all[at]?.type === Type.String && this.all[at + 1]?.type === Type.NewLine;
+  }
+
+  /** @param {number} at */
   #isDocstring(at) {
-    if (this.all[at]?.type !== Type.String || this.all[at + 1]?.type !== Type.NewLine) return false;
-    return at === 0 || isLayout(this.all[at - 1]);
+    return this.#isLastString(at) && (at === 0 || isLayout(this.all[at - 1]));
   }
 
   /** @param {number} at */

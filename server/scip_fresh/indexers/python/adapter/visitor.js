@@ -223,15 +223,22 @@ function defineVisitor({
       if (nodeType === Kind.Function && parent) {
         return descriptors.makeMethod(this.getScipSymbol(parent), node.name.value);
       }
+      if (nodeType === Kind.TypeParameter) return this.#newLocal();
       if (nodeType !== Kind.Name) return undefined;
-      const scope = scopes.getScopeForNode(node);
-      let owner = parent?.memberName === node ? parseTree.getEnclosingClass(node) : undefined;
-      if (!owner && scope?.notLocalBindings.get(node.value) === GLOBAL_STATEMENT) {
-        for (owner = node; owner.parent;) owner = owner.parent;
-      }
-      if (owner) return descriptors.makeTerm(this.getScipSymbol(owner), node.value);
-      const holder = /** @type {WatchedTable | undefined} */ (scope?.symbolTable)?.node.nodeType;
-      return holder === Kind.Module || holder === Kind.Class ? undefined : this.#newLocal();
+      const owner = this.#ownerOf(node);
+      return owner ? descriptors.makeTerm(this.getScipSymbol(owner), node.value) : this.#newLocal();
+    }
+
+    /** @param {Node} name Returns the module or class that a variable belongs to, if any. */
+    #ownerOf(name) {
+      if (name.parent?.memberName === name) return parseTree.getEnclosingClass(name);
+      const scope = scopes.getScopeForNode(name);
+      if (scope?.notLocalBindings.get(name.value) === GLOBAL_STATEMENT)
+        return parseTree.getEnclosingModule(name);
+      const holder = /** @type {WatchedTable | undefined} */ (scope?.symbolTable)?.node;
+      return holder?.nodeType === Kind.Module || holder?.nodeType === Kind.Class
+        ? holder
+        : undefined;
     }
 
     /** @param {Node} node Returns one local for all the uses of an import that leads nowhere. */
@@ -259,11 +266,12 @@ function isInString({ nodeType }) {
 }
 
 /**
- * The fields of `__slots__` and of `namedtuple(...)` are declared in strings, which have no
+ * Returns the node whose symbol a declaration has. The fields of `__slots__` and of `namedtuple(...)` are declared in strings, which have no
  * symbols. They lead to the name that the statement assigns.
  * @param {Node} node
  */
 function namedNode(node) {
+  if (node.nodeType === Kind.TypeAlias) return node.name;
   if (!isInString(node)) return node;
   let statement = node;
   while (statement.parent && statement.nodeType !== Kind.Assignment) statement = statement.parent;
