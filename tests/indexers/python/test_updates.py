@@ -42,7 +42,8 @@ CHOICES = {
         ["  pass\n", "  pet = Dog()\n", "  @property\n  def pet(self):\n    return favourite\n"],
         ["@wrap\ndef wrapped():\n  return Cat()\n", "def wrapped():\n  return Cat()\n"],
         ["@dataclass\n", ""],
-        ["class Bill:\n  owed: Cat\n", "class Bill:\n  paid: Dog\n  owed: Dog\n"],
+        ["class Bill:\n  owed: Cat\n", "class Bill:\n  paid: Dog\n  owed: Dog\n",
+         "class Bill:\n  owed: Cat\n  def __init__(self, paid): ...\n"],
     ],
     "pets/__init__.py": [
         ["from .homes import *\n", "from .homes import *\nfrom .extra import *\n",
@@ -55,6 +56,16 @@ CHOICES = {
     ],
     "pets/extra/__init__.py": [[None, None, "from ..kinds import Dog as It\n"]],
     "pets/kinds.pyi": [[None, None, "class Cat:\n  def speak(self) -> int: ...\n"]],
+    "pets/roles.py": [
+        ["from typing import Protocol, TypedDict, overload\nfrom .kinds import *\n"],
+        ["class Talker(Protocol):\n"],
+        ["  def speak(self): ...\n", "  def speak(self): ...\n  def sing(self): ...\n"],
+        ["@overload\ndef match(a: Talker) -> Cat: ...\n@overload\ndef match(a) -> Dog: ...\n"],
+        ["class Row(TypedDict):\n  pet: Cat\n", "class Row(TypedDict):\n  pet: Dog\n"],
+    ],
+    "uses_roles.py": [
+        ["from pets.roles import *\nmatch(Cat()).speak()\ndef f(row: Row): row['pet'].speak()\n"]
+    ],
     "src/plain.py": [["value = 1\n", None]],
     "plain.py": [[None, "value = 2\n"]],
     "src/__init__.py": [[None, None, ""]],
@@ -121,7 +132,8 @@ def test_drawn_edits_leave_the_index_of_a_full_run(start):
 
 def test_an_edit_redoes_only_the_files_that_can_see_it(start):
     library = (
-        'class Cat:\n  def speak(self, loud) -> None:\n    "Mews."\n    print(1)\n'
+        "import abc, dataclasses\n@dataclasses.dataclass\n"
+        'class Cat(abc.ABC):\n  def speak(self, loud) -> None:\n    "Mews."\n    print(1)\n'
         "def make():\n  return Cat()\n"
         "def count() -> int:\n  return 1\n"
         "pet = eval('')  # type: int\n"
@@ -136,7 +148,7 @@ def test_an_edit_redoes_only_the_files_that_can_see_it(start):
     edits = [
         ("print(1)", "print(2)\n    return", set()),
         ("Mews.", "Purrs.", set()),
-        ("class Cat", "# A comment.\nimport os\nLIMIT = int(3)\nclass Cat", set()),
+        ("@data", "# A comment.\nimport os\nLIMIT = int(3)\n@data", set()),
         ("def make", "  def purr(self): ...\ndef make", set()),
         ("return Cat()", "return None", {"makes.py"}),
         ("-> int", "-> str", {"counts.py"}),

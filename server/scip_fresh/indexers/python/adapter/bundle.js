@@ -12,6 +12,7 @@ const CHUNKS = ["vendor.js", "pyright-internal.js"];
 // The numbers that webpack gave these modules in scip-python 0.6.6.
 const MODULES = {
   config: 2930,
+  dataClasses: 6168,
   descriptors: 3466,
   docStrings: 1272,
   evaluator: 7887,
@@ -26,6 +27,7 @@ const MODULES = {
   symbol: 7497,
   tooltips: 3490,
   trackedEvaluator: 558,
+  types: 1133,
   versions: 6886,
   visitor: 3373,
   walker: 427,
@@ -100,6 +102,8 @@ function loadBundle(indexer, mapClass) {
   bundle.paths.normalizePathCase = (_, file) => file;
   // The tracker times every call, for a log that nobody reads.
   bundle.trackedEvaluator.createTypeEvaluatorWithTracker = bundle.evaluator.createTypeEvaluator;
+  // Only to warn of abstract methods, each call of a class would go through all its members.
+  bundle.types.ClassType.supportsAbstractMethods = () => false;
   return bundle;
 }
 

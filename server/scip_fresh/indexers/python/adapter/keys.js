@@ -21,6 +21,8 @@ function keysOf(root, file) {
     name: (scope, name) => `${prefix}${qualifiedName(scope)}.${name}`,
     /** @type {(scope: Node) => string} All the names in a module or a class. */
     names: (scope) => `${prefix}${qualifiedName(scope)}.*`,
+    /** @type {(scope: Node) => string} All the names in a class but those of its methods. */
+    fields: (scope) => `${prefix}${qualifiedName(scope)}.=`,
     /** @type {(outermost: Node) => string} All that lies inside a function. */
     body: (outermost) => `${prefix}${qualifiedName(outermost)}()`,
   };

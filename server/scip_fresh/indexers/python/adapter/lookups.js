@@ -12,14 +12,18 @@ const INSTANTIABLE = 1;
 class Lookups {
   /** @type {Map<WatchedTable, Set<string>>} The names that were asked for, found or not. */
   names = new Map();
-  /** @type {Set<WatchedTable>} The tables that were gone through, such as a dataclass's. */
+  /** @type {Set<WatchedTable>} The tables that were gone through, such as a protocol's. */
   listed = new Set();
+  /** @type {Set<WatchedTable>} Those of dataclasses, in which only the variables were looked at. */
+  listedForFields = new Set();
   /** @type {Set<Node>} The functions whose flow of control was followed. */
   functions = new Set();
   /** @type {Set<string>} The files that were imported or named. */
   files = new Set();
-  /** Whether hover text may quote a docstring from another file. */
-  quotesDocstrings = false;
+  /** @type {Set<string>} The files of the declarations that hover text describes. */
+  described = new Set();
+  /** Whether it describes a function, class or module, whose docstring may be inherited. */
+  quotesAnyDocstring = false;
 }
 
 /** @type {Lookups | undefined} Is unset while Pyright builds scopes, which all documents share. */
@@ -32,6 +36,7 @@ class WatchedTable extends Map {
   file = "";
   /** Is false for the indexer's own stubs, which never change. */
   isWatched = true;
+  isAboutToGiveFields = false;
 
   /** @override @param {string} name */
   get(name) {
@@ -47,7 +52,9 @@ class WatchedTable extends Map {
 
   /** @override @type {Map<string, PyrightSymbol>["forEach"]} */
   forEach(action) {
-    if (this.isWatched) current?.listed.add(this);
+    if (this.isWatched)
+      current?.[this.isAboutToGiveFields ? "listedForFields" : "listed"].add(this);
+    this.isAboutToGiveFields = false;
     super.forEach(action);
   }
 
@@ -83,7 +90,7 @@ CopyingMap.prototype = Map.prototype;
  * @param {import("./pyright").Bundle} bundle
  * @param {(file: string) => boolean} canChange
  */
-function installWatchers({ nodeInfo, sourceFile, tooltips }, canChange) {
+function installWatchers({ dataClasses, nodeInfo, sourceFile, tooltips }, canChange) {
   let fileBeingBound = "";
   const { bind } = sourceFile.SourceFile.prototype;
   sourceFile.SourceFile.prototype.bind = function (/** @type {unknown[]} */ ...given) {
@@ -112,12 +119,17 @@ function installWatchers({ nodeInfo, sourceFile, tooltips }, canChange) {
       return original(node);
     };
   }
+  const { synthesizeDataClassMethods } = dataClasses;
+  dataClasses.synthesizeDataClassMethods = (evaluator, node, type, ...rest) => {
+    if (type.details?.fields instanceof WatchedTable)
+      type.details.fields.isAboutToGiveFields = true;
+    synthesizeDataClassMethods(evaluator, node, type, ...rest);
+  };
   const { getDocumentationPartsForTypeAndDecl } = tooltips;
-  tooltips.getDocumentationPartsForTypeAndDecl = (mapper, type, ...rest) => {
-    if (current && type && hasDocstring(type)) current.quotesDocstrings = true;
-    const text = getDocumentationPartsForTypeAndDecl(mapper, type, ...rest);
-    if (current && text) current.quotesDocstrings = true;
-    return text;
+  tooltips.getDocumentationPartsForTypeAndDecl = (mapper, type, declaration, ...rest) => {
+    if (declaration) current?.described.add(declaration.path);
+    if (current && type && hasDocstring(type)) current.quotesAnyDocstring = true;
+    return getDocumentationPartsForTypeAndDecl(mapper, type, declaration, ...rest);
   };
 }
 
@@ -129,7 +141,8 @@ function isBody({ nodeType, parent }) {
 /** @param {import("./pyright").Type} type */
 function hasDocstring({ category, flags, details }) {
   if (category === Category.Class) return flags & INSTANTIABLE || details?.name === "property";
-  return category >= Category.Function && category <= Category.Module;
+  if (category === Category.Function) return details?.declaration !== undefined;
+  return category === Category.Overloaded || category === Category.Module;
 }
 
 /**

@@ -25,7 +25,8 @@ function needsOf({ nodeInfo }, { layout, pyright }, own, lookups) {
       const keys = layout.placeOf(file).kind === "project" ? keysOf(layout.root, file) : undefined;
       keysByFile.set(file, keys);
       if (keys) needs.add(keys.file);
-      if (keys && lookups.quotesDocstrings) needs.add(keys.docstrings);
+      const isQuoted = lookups.quotesAnyDocstring || lookups.described.has(file);
+      if (keys && isQuoted) needs.add(keys.docstrings);
     }
     return keysByFile.get(file);
   }
@@ -99,10 +100,11 @@ function needsOf({ nodeInfo }, { layout, pyright }, own, lookups) {
     const keys = keysFor(nodeInfo.getFileInfo(node).filePath);
     if (keys) needs.add(keys.body(outermostFunction(node) ?? node));
   }
-  for (const table of lookups.listed) {
+  for (const table of [...lookups.listed, ...lookups.listedForFields]) {
     const keys = keysFor(table.file);
     const around = outermostFunction(table.node);
-    if (keys) needs.add(around ? keys.body(around) : keys.names(table.node));
+    const members = lookups.listed.has(table) ? keys?.names : keys?.fields;
+    if (keys && members) needs.add(around ? keys.body(around) : members(table.node));
     for (const symbol of table.values()) needImportsOf(table.file, symbol);
   }
   for (const [table, names] of lookups.names) {

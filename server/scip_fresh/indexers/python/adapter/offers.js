@@ -139,6 +139,9 @@ function offersOf({ evaluator, nodeInfo, parseTree, walker }, layout, sourceFile
       const text = `${symbol._flags} ${declarations.map(describeDeclaration).join("\n")}`;
       offer(keys.name(scope, name), text);
       offer(keys.names(scope), `${name} ${text}`);
+      const isField =
+        scope !== module && declarations.some(({ type }) => type !== Declared.Function);
+      if (isField) offer(keys.fields(scope), `${name} ${text}`);
     }
   }
   for (const name of exported ?? []) offer(keys.name(module, name), "exported");

@@ -1,6 +1,14 @@
 /** The parts of scip-python 0.6.6, and of the Pyright inside it, that the adapter uses. */
 export interface Bundle {
   config: { ConfigOptions: new (root: string, mode: string) => ConfigOptions };
+  dataClasses: {
+    synthesizeDataClassMethods: (
+      evaluator: Evaluator,
+      node: Node,
+      type: Type,
+      ...rest: unknown[]
+    ) => void;
+  };
   descriptors: {
     makeMethod(owner: ScipSymbol, name: string): ScipSymbol;
     makeModuleInit(owner: Package, module: string): ScipSymbol;
@@ -36,10 +44,12 @@ export interface Bundle {
     getDocumentationPartsForTypeAndDecl: (
       mapper: unknown,
       type: Type | undefined,
+      declaration: Declaration | undefined,
       ...rest: unknown[]
     ) => string | undefined;
   };
   trackedEvaluator: { createTypeEvaluatorWithTracker: unknown };
+  types: { ClassType: { supportsAbstractMethods: () => boolean } };
   versions: {
     PythonVersion: { V3_12: number };
     versionFromString: (text: string) => number | undefined;
@@ -99,7 +109,12 @@ export interface Type {
   category: number;
   flags: number;
   fields?: Map<string, PyrightSymbol>;
-  details?: { name: string; baseClasses?: Type[]; declaration?: Declaration };
+  details?: {
+    name: string;
+    baseClasses?: Type[];
+    declaration?: Declaration;
+    fields?: Map<string, PyrightSymbol>;
+  };
 }
 
 export interface Evaluator {
