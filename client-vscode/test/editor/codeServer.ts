@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { findPrograms } from "../../src/server/programs";
 
@@ -11,6 +11,13 @@ export interface CodeServer {
   /** Returns the ids of the scip-fresh servers that this editor has started. */
   languageServers(): number[];
   stop(): Promise<void>;
+}
+
+export interface EditorOptions {
+  readonly settings?: object;
+  readonly restricted?: boolean;
+  /** Whether to hide every Python and pip on PATH from the editor. */
+  readonly withoutPython?: boolean;
 }
 
 const VSIX = resolve(`scip-fresh-${process.platform}-${process.arch}.vsix`);
@@ -40,12 +47,13 @@ export function installExtension(home: string, extensions: string): void {
 export async function startCodeServer(
   home: string,
   extensions: string,
-  { settings = {}, restricted = false }: { settings?: object; restricted?: boolean },
+  { settings = {}, restricted = false, withoutPython = false }: EditorOptions,
 ): Promise<CodeServer> {
   mkdirSync(join(home, "data/User"), { recursive: true });
   writeFileSync(join(home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
   const { program, args, env } = invocation(home, extensions);
   args.push("--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy");
+  if (withoutPython) env.PATH = allButPython(env.PATH, join(home, "bin"));
   if (!restricted) args.push("--disable-workspace-trust");
 
   // The wrapper script does not exec, so the whole process group has to be ended.
@@ -79,6 +87,19 @@ export async function startCodeServer(
   };
 }
 
+/** Fills `folder` with a link to every other program on a PATH, and returns it. */
+function allButPython(searchPath: string, folder: string): string {
+  mkdirSync(folder);
+  const programs = new Map<string, string>();
+  for (const place of searchPath.split(delimiter).filter(existsSync).reverse()) {
+    for (const name of readdirSync(place)) programs.set(name, resolve(place, name));
+  }
+  for (const [name, program] of programs) {
+    if (!/^(py|pip)/.test(name)) symlinkSync(program, join(folder, name));
+  }
+  return folder;
+}
+
 function invocation(home: string, extensions: string) {
   const program = which("code-server");
   const args = ["--user-data-dir", join(home, "data"), "--extensions-dir", extensions];
@@ -90,6 +111,8 @@ function invocation(home: string, extensions: string) {
     ...process.env,
     ...Object.fromEntries(folders),
     EXTENSIONS_GALLERY: "{}",
+    // Without this, VS Code takes its PATH from a login shell.
+    VSCODE_CLI: "1",
     // code-server needs the Node that was installed with it.
     PATH: [dirname(program), process.env.PATH].join(delimiter),
   };

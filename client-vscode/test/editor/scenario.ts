@@ -5,13 +5,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { chromium, type Browser } from "playwright-core";
-import { installExtension, startCodeServer, which, type CodeServer } from "./codeServer";
+import {
+  installExtension,
+  startCodeServer,
+  which,
+  type CodeServer,
+  type EditorOptions,
+} from "./codeServer";
 import { Project } from "./project";
 import { Workbench } from "./workbench";
 
-interface Options {
-  readonly settings?: object;
-  readonly restricted?: boolean;
+interface Options extends EditorOptions {
   /** A folder or a .code-workspace file; by default, the project. */
   readonly path?: string;
 }
