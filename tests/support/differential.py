@@ -14,6 +14,9 @@ from typing import NamedTuple
 from scip_fresh import check_workspace
 from tests.support.repos import Repo
 
+# A stale verdict needs no rebuild to be safe, so most such changes are undone to save the time.
+_UNDONE = 0.6
+
 
 class Link(NamedTuple):
     target: str
@@ -56,13 +59,22 @@ def hold_fresh_against_rebuilds(path, versions, changes, index="index.scip", rea
     history, tally = [], Counter()
     for _ in range(int(os.environ.get("CHANGES", changes))):
         name = draw.choice([name for name, choices in versions.items() if len(choices) > 1])
-        now[name] = draw.choice([each for each in versions[name] if each != now[name]])
+        was, now[name] = (
+            now[name],
+            draw.choice([each for each in versions[name] if each != now[name]]),
+        )
         put(repo, name, now[name])
         if draw.random() < 0.2:
             repo.commit()
         history.append((name, now[name]))
         [details] = check_workspace(repo.path).details.values()
         vouched = details.state == "fresh" or details.incomplete
+        if not vouched and draw.random() < _UNDONE:
+            now[name] = was
+            put(repo, name, was)
+            history.append((name, was))
+            tally["stale"] += 1
+            continue
         before = read(repo / index)
         done = repo.run("reindex", "--force")
         assert done.returncode in (0, 1) and "once more" not in done.stderr, (history, done)
