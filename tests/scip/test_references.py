@@ -49,6 +49,13 @@ def hints(make_index):
     return run
 
 
+def test_a_go_package_does_not_move_with_its_clause(samples):
+    index, files = samples["go"]
+    edits = {name: b"// A header.\n" + text for name, text in files.items() if name != "main.go"}
+    symbols = [hint.symbol for hint in find(index, files, "main.go", edits)]
+    assert symbols and not any(symbol.endswith("/") for symbol in symbols)
+
+
 @pytest.mark.parametrize("language", MAIN)
 def test_only_definitions_that_moved_count(samples, language):
     index, files = samples[language]

@@ -7,7 +7,7 @@ from scip_fresh.scip.jumps.mentions import Mention, Mentions
 from scip_fresh.scip.jumps.owners import WORD, declared_names, headers, owner_names
 from scip_fresh.scip.source import Source
 from scip_fresh.scip.symbols import descriptors, is_local, is_method, spells, written_name
-from scip_fresh.scip.tools import RUST
+from scip_fresh.scip.tools import GO, RUST
 
 # These stand in a reference without being part of its symbol: `Self`, `"./cart.js"`.
 _STAND_INS = {"Self", "js", "jsx", "mjs", "cjs"}
@@ -26,6 +26,8 @@ class Placement:
 
     def definition_stayed(self, symbol: bytes) -> bool:
         """Says whether a jump still lands on one of the symbol's definitions here."""
+        if self._indexed.tool == GO and symbol.endswith(b"/"):
+            return True  # Each file of a package defines it, so a jump may land anywhere in one.
         if symbol not in self._stayed:
             spans = self._indexed.definitions[symbol]
             names = [
