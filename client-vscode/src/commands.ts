@@ -10,6 +10,7 @@ import * as dialogs from "./ui/dialogs";
 import { editConfiguration, openFile, saveFiles } from "./ui/files";
 import { offerOnSave } from "./ui/onSaveOffer";
 import { SHOW_ACTIONS } from "./ui/statusBar";
+import { TitledFiles } from "./ui/titledFiles";
 
 /** A quick fix or a button passes an argument, a menu in the view its row, the palette nothing. */
 type Source = CommandArgument | Row | undefined;
@@ -19,6 +20,7 @@ export function registerCommands(
   log: vscode.OutputChannel,
   memory: vscode.Memento,
 ): vscode.Disposable[] {
+  const titledFiles = new TitledFiles();
   const execute = async (command: string, argument: CommandArgument) => {
     if (server.session) await server.session.execute(command, argument);
     else await dialogs.showActions(server.snapshot);
@@ -66,8 +68,8 @@ export function registerCommands(
         () => (server.session ? server.check() : server.restart()),
       ),
     [OPEN_FILE]: openFile,
-    [ACTIONS.openLog.command]: (uri: string) => openFile(uri, "Indexer Log"),
-    [ACTIONS.openNote.command]: (uri: string) => openFile(uri, "No Indexer Fits"),
+    [ACTIONS.openLog.command]: (uri: string) => titledFiles.showLog(uri),
+    [ACTIONS.openNote.command]: (uri: string) => titledFiles.showNote(uri),
     [ACTIONS.showLog.command]: () => log.show(true),
     [ACTIONS.restart.command]: () => server.restart(),
     [ACTIONS.settings.command]: () =>
@@ -76,6 +78,7 @@ export function registerCommands(
   };
   const { registerCommand } = vscode.commands;
   return [
+    titledFiles,
     ...Object.entries(onIndexes).map(([command, handler]) =>
       registerCommand(command, (source: Source) => handler(argumentOf(source))),
     ),

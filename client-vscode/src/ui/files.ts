@@ -7,9 +7,8 @@ const NEW_CONFIGURATION = new vscode.SnippetString(
   '[[index]]\ncommand = ["${1:your-indexer}", "--output", "{output}"]\ninputs = ["*.${2:ext}"]\n',
 );
 
-/** `label` names the tab, for a file whose own name would tell the user nothing. */
-export async function openFile(uri: string, label?: string): Promise<void> {
-  await vscode.commands.executeCommand("vscode.open", vscode.Uri.parse(uri), {}, label);
+export async function openFile(uri: string): Promise<void> {
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.parse(uri));
 }
 
 /** Opens a workspace's configuration, or an unsaved start of one. */
