@@ -2,7 +2,7 @@
 "use strict";
 
 const fs = require("node:fs");
-const { stemOf } = require("./keys.js");
+const { stemOf } = require("./paths.js");
 
 /**
  * Returns the absolute paths of those files. An update loads no more than it must to tell.

@@ -1,8 +1,8 @@
 // Names the things that a document can rest on. offers.js and needs.js meet in these keys.
 "use strict";
 
-const path = require("node:path");
 const { Kind } = require("./bundle.js");
+const { relativePath } = require("./paths.js");
 
 /** @typedef {import("./pyright").Node} Node */
 
@@ -45,23 +45,6 @@ function folderKey(name) {
 }
 
 /**
- * Returns the last part of the name by which a file is imported.
- * @param {string} file
- */
-function stemOf(file) {
-  const { dir, name } = path.parse(file);
-  return name === "__init__" ? path.basename(dir) : name;
-}
-
-/**
- * @param {string} root
- * @param {string} file
- */
-function relativePath(root, file) {
-  return file.slice(path.join(root, path.sep).length).replaceAll(path.sep, "/");
-}
-
-/**
  * Returns the outermost function that is or holds a node.
  * @param {Node} node
  */
@@ -83,12 +66,4 @@ function qualifiedName(node) {
   return isNamed ? `${outer}.${node.name.value}` : outer;
 }
 
-module.exports = {
-  folderKey,
-  keysOf,
-  moduleKey,
-  outermostFunction,
-  qualifiedName,
-  relativePath,
-  stemOf,
-};
+module.exports = { folderKey, keysOf, moduleKey, outermostFunction, qualifiedName };

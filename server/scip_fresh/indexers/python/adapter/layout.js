@@ -5,7 +5,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { isExcluded } = require("../../node/exclusions.js");
-const { relativePath } = require("./keys.js");
+const { ancestors, deepest, isInside, moduleName, relativePath } = require("./paths.js");
 
 /** @typedef {import("./settings").Member} Member */
 /** @typedef {import("./settings").Environment} Environment */
@@ -13,7 +13,8 @@ const { relativePath } = require("./keys.js");
 /**
  * @typedef {object} Place
  * @property {"project" | "outside" | "installed" | "stubs" | "stdlib"} kind `outside` is the source
- *   of another project or an excluded file, and `stubs` is what the indexer brings along for other people's packages.
+ *   of another project or an excluded file. `stubs` is what the indexer brings along for other
+ *   people's packages.
  * @property {string} module
  * @property {import("./settings").Package | undefined} package The standard library has none.
  * @property {Member} [member]
@@ -210,47 +211,6 @@ class Layout {
 }
 
 /**
- * @param {string} inner
- * @param {string} folder
- */
-function isInside(inner, folder) {
-  return (
-    inner === folder || inner.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep)
-  );
-}
-
-/**
- * Returns a path and the folders above it, nearest first.
- * @param {string} inner
- */
-function ancestors(inner) {
-  const found = [inner];
-  for (let up = path.dirname(inner); up !== found.at(-1); up = path.dirname(up)) found.push(up);
-  return found;
-}
-
-/**
- * @param {string[]} folders
- * @param {string} inner
- */
-function deepest(folders, inner) {
-  return folders.filter((each) => isInside(inner, each)).sort((a, b) => b.length - a.length)[0];
-}
-
-/**
- * @param {string} file
- * @param {string} root
- */
-function moduleName(file, root) {
-  const parts = file
-    .slice(root.length)
-    .replace(/\.pyi?$/, "")
-    .split(path.sep)
-    .filter(Boolean);
-  return (parts.length > 1 && parts.at(-1) === "__init__" ? parts.slice(0, -1) : parts).join(".");
-}
-
-/**
  * Returns the folder, such as `stubs/PyYAML`, that holds one of the indexer's own stubs.
  * @param {string} file
  * @param {string} typeshed
@@ -273,4 +233,4 @@ function addTo(sets, key, value) {
   sets.set(key, (sets.get(key) ?? new Set()).add(value));
 }
 
-module.exports = { Layout, ancestors, isInside, normalised };
+module.exports = { Layout, normalised };

@@ -1,8 +1,8 @@
 // The adapter for scip-python. ../../node/protocol.d.ts says what an adapter is.
 //
-// program.js loads files, with layout.js and resolver.js deciding where imports lead. visitor.js and
-// document.js make a document, while lookups.js notes what Pyright looks at. needs.js and offers.js
-// turn that into the facts that decide what an edit affects.
+// program.js loads files, while layout.js and resolver.js decide where imports lead. visitor.js
+// and document.js make a document, while lookups.js notes what Pyright looks at. needs.js and
+// offers.js turn that into the facts that decide what an edit affects.
 "use strict";
 
 const fs = require("node:fs");
@@ -11,12 +11,12 @@ const { pathToFileURL } = require("node:url");
 const { loadBundle } = require("./bundle.js");
 const { encodeDocument } = require("./document.js");
 const { ignoredFilesInUse } = require("./ignored.js");
-const { relativePath } = require("./keys.js");
 const { CopyingMap, Lookups, installWatchers, noteFile, observe } = require("./lookups.js");
 const { needsOf } = require("./needs.js");
 const { namesOffered, offersOf } = require("./offers.js");
 const { Program } = require("./program.js");
 const { defineVisitor } = require("./visitor.js");
+const { relativePath } = require("./paths.js");
 
 /** @typedef {import("../../node/protocol").Job<import("./settings").Settings>} Job */
 /** @typedef {import("../../node/protocol").Gap} Gap */

@@ -3,7 +3,8 @@
 
 const path = require("node:path");
 const { Declared, Kind } = require("./bundle.js");
-const { folderKey, keysOf, moduleKey, outermostFunction, stemOf } = require("./keys.js");
+const { folderKey, keysOf, moduleKey, outermostFunction } = require("./keys.js");
+const { stemOf } = require("./paths.js");
 
 /** @typedef {import("./pyright").Node} Node */
 /** @typedef {import("./pyright").ModuleImport} ModuleImport */

@@ -8,16 +8,9 @@
 
 const { createHash } = require("node:crypto");
 const { Declared, Kind } = require("./bundle.js");
-const {
-  folderKey,
-  keysOf,
-  moduleKey,
-  outermostFunction,
-  qualifiedName,
-  relativePath,
-  stemOf,
-} = require("./keys.js");
+const { folderKey, keysOf, moduleKey, outermostFunction, qualifiedName } = require("./keys.js");
 const { Tokens } = require("./tokens.js");
+const { relativePath, stemOf } = require("./paths.js");
 
 /** @typedef {import("./pyright").Node} Node */
 

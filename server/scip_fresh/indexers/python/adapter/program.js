@@ -3,8 +3,9 @@
 
 const fs = require("node:fs");
 const path = require("node:path");
-const { Layout, ancestors, isInside } = require("./layout.js");
+const { Layout } = require("./layout.js");
 const { createResolver } = require("./resolver.js");
+const { ancestors, isInside } = require("./paths.js");
 
 /** @typedef {import("./pyright").SourceFileInfo} SourceFileInfo */
 /** @typedef {import("./pyright").ExecutionEnvironment} ExecutionEnvironment */

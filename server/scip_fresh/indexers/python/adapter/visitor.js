@@ -30,7 +30,7 @@ function defineVisitor({
   const fileOf = (node) => nodeInfo.getFileInfo(node).filePath;
 
   return class Visitor extends visitor.TreeVisitor {
-    /** @type {Map<string, Node | string>} What each symbol from outside stands for: or its module. */
+    /** @type {Map<string, Node | string>} The node, or the module, of each symbol from outside. */
     outside = new Map();
     /** @type {Set<string>} */
     #defined = new Set();
@@ -52,7 +52,7 @@ function defineVisitor({
     }
 
     /**
-     * This leaves a class without relationships, which `visitClass` then gives it.
+     * This leaves a class without relationships, which `#define` then gives it.
      * @override
      */
     guessPackage() {
@@ -266,8 +266,8 @@ function isInString({ nodeType }) {
 }
 
 /**
- * Returns the node whose symbol a declaration has. The fields of `__slots__` and of `namedtuple(...)` are declared in strings, which have no
- * symbols. They lead to the name that the statement assigns.
+ * Returns the node whose symbol a declaration has. The fields of `__slots__` and `namedtuple(...)`
+ * are declared in strings, which have no symbols, so they lead to the name that is assigned.
  * @param {Node} node
  */
 function namedNode(node) {
