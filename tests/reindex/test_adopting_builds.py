@@ -45,6 +45,7 @@ def test_a_dotnet_build_changes_nothing(tmp_path):
     for name in ("first", "second"):
         commit = repo.commit("README.md", name)
         repo.write("obj/Debug/net10.0/Lib.AssemblyInfo.cs", f"// 1.0.0+{commit}\n")
+        repo.write("obj/project.assets.json", "{}")
         repo.expect("fresh")
 
 
@@ -59,6 +60,18 @@ def test_a_dotnet_build_changes_nothing(tmp_path):
 )
 def test_by_products_are_told_from_sources(tool, made, own):
     assert list(without_by_products(tool, [made, own])) == [own]
+
+
+def test_cleaning_away_a_generated_document_leaves_an_adopted_index_fresh(tmp_path):
+    repo = Repo.create(tmp_path / "repo", {"a.py": "", ".gitignore": "gen/\n", "gen/b.py": "b"})
+    repo.write(
+        "index.scip", encode_metadata() + encode_document("a.py") + encode_document("gen/b.py")
+    )
+    repo.run("stamp", code=0)
+    repo.write("gen/b.py", "c")
+    repo.expect("digest_mismatch", {"gen/b.py": "modified"})
+    shutil.rmtree(repo / "gen")
+    repo.expect("fresh")
 
 
 def test_only_a_file_that_a_checkout_would_have_is_missed(tmp_path):

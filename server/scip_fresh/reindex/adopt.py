@@ -48,6 +48,9 @@ def adopt(tree: Tree, target: Target, revision: str | None, *, force: bool) -> A
         earlier: Mapping[str, bytes | None] = {}
         if commit:
             record, earlier = _as_of(scope, commit, record)
+        # Cleaning generated documents away says nothing about an index that was built elsewhere.
+        generated = dict.fromkeys(in_no_checkout(tree, documents), ABSENT)
+        record = record._replace(alternates={**record.alternates, **generated})
         if index and force:
             index.validate()
         elif index:
@@ -110,7 +113,6 @@ def _audit(
     revision: str | None,
 ) -> None:
     disproved = []
-    may_be_absent = in_no_checkout(tree, documents)
     for path, document in documents.items():
         if path in earlier:
             content = earlier[path]
@@ -118,9 +120,8 @@ def _audit(
             content = tree.read(path)
         else:
             continue  # Its text cannot be had, so nothing is disproved.
-        if (content is not None or path not in may_be_absent) and mismatch(
-            index, document, content
-        ):
+        may_be_absent = record.alternates.get(path) == ABSENT
+        if (content is not None or not may_be_absent) and mismatch(index, document, content):
             disproved.append(path)
     if disproved:
         origin = f"commit {sanitise(revision)}" if revision else "the files as they are now"

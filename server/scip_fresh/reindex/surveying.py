@@ -45,7 +45,9 @@ class BuildTool:
     def ask(self, argv: list[str]) -> str | None:
         """Runs a command in the project's folder. Returns all it printed, or None if it failed."""
         answer = os.path.join(self._scratch, "answer")
-        run = Run(self._tree.workspace, self._target, self._control, log=answer)
+        doing, show = f"asking {os.path.basename(argv[0])}", self._control.progress
+        control = self._control._replace(progress=lambda name, spent, _: show(name, spent, doing))
+        run = Run(self._tree.workspace, self._target, control, log=answer)
         try:
             run.execute(Launch(argv, self._launch.env, ()), self._scratch, answer)
         except IndexerFailedError:

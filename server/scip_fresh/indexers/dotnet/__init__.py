@@ -15,5 +15,5 @@ RECIPE = Recipe(
     exclude=words("obj/ node_modules/"),
     command=words("scip-dotnet index --output {output}"),
     install="dotnet tool install --global scip-dotnet",
-    local_state=words("packages.lock.json obj/project.assets.json"),
+    local_state=("packages.lock.json",),
 )
