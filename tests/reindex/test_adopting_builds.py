@@ -39,6 +39,24 @@ def test_an_untouched_checkout_is_not_stale_and_is_adopted(tmp_path, sample, sou
     repo.expect("digest_mismatch", {source: "modified"})
 
 
+def test_a_first_dotnet_index_takes_one_run(tmp_path):
+    repo = Repo.sample(tmp_path / "repo", "dotnet/Lib")
+    indexer = tmp_path / "bin/scip-dotnet"
+    indexer.parent.mkdir()
+    indexer.write_text(f"""#!/bin/sh
+echo run >> '{tmp_path}/runs'
+mkdir -p obj/Debug/net10.0
+echo "// $$" > obj/Debug/net10.0/Lib.AssemblyInfo.cs
+cp '{SAMPLES}/dotnet/Lib/index.scip' "$3"
+""")
+    indexer.chmod(0o755)
+    repo.env = {"PATH": f"{indexer.parent}{os.pathsep}{os.environ['PATH']}"}
+    repo.reindex()
+    assert (tmp_path / "runs").read_text() == "run\n"
+    shutil.rmtree(repo / "obj")
+    repo.expect("fresh")
+
+
 def test_a_dotnet_build_changes_nothing(tmp_path):
     repo = Repo.sample(tmp_path / "repo", "dotnet/Lib", index=True)
     repo.run("stamp", code=0)
@@ -101,9 +119,13 @@ def test_a_file_that_checking_out_alters_is_as_committed(bare, attribute):
     bare.expect("fresh")
 
 
-def test_an_earlier_source_is_read_from_lfs(bare):
-    use_lfs(bare)
-    bare.write(".gitattributes", "cart.py filter=lfs\n")
+@pytest.mark.parametrize("name", ["lfs", "cipher"])
+def test_an_earlier_source_is_read_through_its_filter(bare, name):
+    if name == "lfs":
+        use_lfs(bare)
+    for way in ("clean", "smudge"):
+        bare.git("config", f"filter.cipher.{way}", "tr a-z n-za-m")
+    bare.write(".gitattributes", f"cart.py filter={name}\n")
     bare.git("add", "--renormalize", ".")
     built = bare.commit()
     bare.run("stamp", "--commit", "HEAD", code=0)

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scip_fresh.host.files import unnamed_file
@@ -31,6 +31,7 @@ _PASSIVE = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",  # Stops the lazy fetch in a git that predates the line above.
+    "GIT_LFS_SKIP_SMUDGE": "1",
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_LITERAL_PATHSPECS": "0",
     "LC_ALL": "C",
@@ -203,6 +204,20 @@ class Git:
                 size = output[position:start].rpartition(b" ")[2].strip()
                 position = start + int(size) + 1 if size.isdigit() else start
                 yield output[start : position - 1] if size.isdigit() else None
+
+    def smudged(self, blobs: Mapping[str, str]) -> dict[str, bytes]:
+        """Returns what checking out gives, for those of these paths and ids that have a filter.
+
+        That runs the filters in the user's git configuration, so no check may ask it.
+        """
+        answer = self._run(("check-attr", "-z", "--stdin", "filter"), "\0".join(blobs))
+        fields = os.fsdecode(answer).split("\0") if isinstance(answer, bytes) else []
+        found = {}
+        for path, name in zip(fields[::3], fields[2::3], strict=False):
+            if name not in ("unspecified", "unset"):
+                content = self._run(("cat-file", "--filters", f"--path={path}", blobs[path]))
+                found |= {path: content} if isinstance(content, bytes) else {}
+        return found
 
     def _path(self, option: str) -> str | Unavailable:
         answer = self._text("rev-parse", option)

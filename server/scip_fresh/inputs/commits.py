@@ -27,6 +27,8 @@ class Blob(NamedTuple):
 
     id: str
     repository: str
+    path: str
+    """From the top of that repository."""
     is_link: bool
 
 
@@ -40,12 +42,16 @@ def files_moved(tree: Tree, old: str, new: str) -> dict[str, Blob] | Unavailable
     return _files_moved(tree, tree.absolute(tree.top), old, new)
 
 
-def contents(blobs: Mapping[str, Blob], paths: Iterable[str]) -> Iterator[tuple[str, bytes | None]]:
+def contents(
+    blobs: Mapping[str, Blob], paths: Iterable[str], *, run_filters: bool = False
+) -> Iterator[tuple[str, bytes | None]]:
     """Yields each path with its content: None where a partial clone or LFS has not fetched it."""
     for repository, group in groupby(paths, key=lambda path: blobs[path].repository):
         batch, git = list(group), Git(repository)
         git_folder = cache(git.common_folder)
-        for path, content in zip(batch, git.blobs(blobs[p].id for p in batch), strict=True):
+        smudged = git.smudged({blobs[p].path: blobs[p].id for p in batch}) if run_filters else {}
+        for path, blob in zip(batch, git.blobs(blobs[p].id for p in batch), strict=True):
+            content = smudged.get(blobs[path].path, blob)
             stored = content and stored_at(content)
             yield path, content_of(f"{git_folder()}/{stored}") if stored else content
 
@@ -56,7 +62,11 @@ def checkout_digests(content: bytes) -> tuple[str, str]:
 
 
 def record_at(
-    scope: Scope, blobs: Mapping[str, Blob], is_document: Callable[[str], bool]
+    scope: Scope,
+    blobs: Mapping[str, Blob],
+    is_document: Callable[[str], bool],
+    *,
+    run_filters: bool = False,
 ) -> Record:
     """Returns the inputs that a commit holds, with the digests that they would have on disk."""
     inputs: dict[str, str] = {}
@@ -68,7 +78,7 @@ def record_at(
             is_same = blob.id == inputs[path] or blob.is_link
             if not (is_same or _is_checkout_of(blob, scope.tree.read(path))):
                 differing.append(path)
-    for path, content in contents(blobs, differing):
+    for path, content in contents(blobs, differing, run_filters=run_filters):
         if content is None:
             # A blob's id is the digest that its file will have, unless checking out alters it.
             inputs[path] = blobs[path].id
@@ -142,7 +152,9 @@ def _blobs(tree: Tree, repository: str, entries: dict[str, tuple[str, Entry]]) -
         if entry.mode != SUBMODULE:
             name = relative(f"{repository}/{path}", tree.workspace) if prefix else path
             deleted = not entry.id.strip("0")
-            found[name] = Blob(ABSENT if deleted else entry.id, repository, entry.mode == SYMLINK)
+            found[name] = Blob(
+                ABSENT if deleted else entry.id, repository, path, entry.mode == SYMLINK
+            )
         elif os.path.lexists(f"{repository}/{path}/.git"):
             inner = os.path.join(repository, path)
             blobs = (

@@ -89,7 +89,7 @@ def _as_of(scope: Scope, commit: str, now: Record) -> tuple[Record, dict[str, by
     blobs = files_at(tree, commit)
     if isinstance(blobs, Unavailable):
         raise UsageError(f"The commit's files cannot be listed: {blobs.reason}. Fetch it in full.")
-    then = record_at(scope, blobs, now.documents.__contains__)
+    then = record_at(scope, blobs, now.documents.__contains__, run_filters=True)
     documents, others = dict(then.documents), dict(then.others)
     # No commit knows the ignored inputs, so for them the user's word covers the disk.
     for recorded, current in ((documents, now.documents), (others, now.others)):
@@ -99,7 +99,8 @@ def _as_of(scope: Scope, commit: str, now: Record) -> tuple[Record, dict[str, by
     earlier: dict[str, bytes | None] = {p: None for p in now.documents if p not in documents}
     documents |= dict.fromkeys(earlier, ABSENT)
     differing = [p for p in then.documents if documents[p] != now.documents[p]]
-    earlier |= {p: text for p, text in contents(blobs, differing) if text and not blobs[p].is_link}
+    texts = contents(blobs, differing, run_filters=True)
+    earlier |= {p: text for p, text in texts if text and not blobs[p].is_link}
     return Record(documents, others, then.alternates), earlier
 
 
