@@ -212,7 +212,7 @@ class Git:
         """
         answer = self._run(("check-attr", "-z", "--stdin", "filter"), "\0".join(blobs))
         fields = os.fsdecode(answer).split("\0") if isinstance(answer, bytes) else []
-        found = {}
+        found: dict[str, bytes] = {}
         for path, name in zip(fields[::3], fields[2::3], strict=False):
             if name not in ("unspecified", "unset"):
                 content = self._run(("cat-file", "--filters", f"--path={path}", blobs[path]))

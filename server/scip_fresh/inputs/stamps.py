@@ -72,7 +72,7 @@ class Stamp(Frozen):
     others: _Inputs
     """The inputs that are not documents."""
     alternates: _Inputs
-    """A second digest that also counts as indexed: the same text with CRLF line ends."""
+    """A second digest that counts as indexed: for CRLF line ends, or `ABSENT` if generated."""
 
     @property
     def adopted(self) -> bool:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from scip_fresh.files.digests import digest_file
+from scip_fresh.files.digests import ABSENT, digest_file
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.indexers.job import Launch
@@ -159,7 +159,8 @@ class Build:
         if observation:
             record = inputs_of_command(after.scope, record, observation)
             touched |= Comparison(after.scope, record).changes.keys()
-        return after.scope, record, touched, after
+        may_be_absent = dict.fromkeys(after.generated_since(before, documents), ABSENT)
+        return after.scope, record._replace(alternates=may_be_absent), touched, after
 
     def _execute(self, control: Control) -> _Result:
         deadline = time.monotonic() + self._target.timeout

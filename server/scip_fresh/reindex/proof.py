@@ -1,11 +1,12 @@
 """Proves which bytes an untraced indexer read, by showing that nothing wrote them meanwhile."""
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 
 from scip_fresh.files.digests import ABSENT, UNPROVEN
 from scip_fresh.files.paths import is_outside
+from scip_fresh.files.signatures import NO_SIGNATURE
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.recipe import Recipe
 from scip_fresh.indexers.survey import Survey
@@ -53,6 +54,11 @@ class Look:
             and not (self._is_build_output(path, before) and self._fits(path, index, documents))
         }
 
+    def generated_since(self, before: "Look", documents: Iterable[str]) -> list[str]:
+        """Returns the documents that the build wrote. It would again, so they may be absent."""
+        written = (path for path in documents if not self._is_untouched(path, before))
+        return [path for path in written if self._is_build_output(path, before)]
+
     def proven(
         self,
         before: "Look",
@@ -89,7 +95,8 @@ class Look:
         """Says whether this is a file that builds write: an ignored one, or a first lock file."""
         if not self.digests.get(path) or path in self._target.named_inputs():
             return False
-        if path in self.scope.stored.files and path not in before.digests:
+        is_new = before._signatures.get(path, NO_SIGNATURE) == NO_SIGNATURE
+        if path in self.scope.stored.files and is_new and not is_outside(path):
             return True
         behind_a_link = not is_outside(path) and self._tree.is_behind_link(path)
         return path not in self._tree.listing.files and not behind_a_link
