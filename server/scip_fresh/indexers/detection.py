@@ -18,6 +18,7 @@ _MARKERS = tuple(marker for recipe in RECIPES for marker in recipe.markers)
 _OTHER_CODE = (".swift", ".m", ".hs", ".ml", ".ex", ".erl", ".clj", ".lua", ".pl", ".zig", ".jl")
 _SAMPLE_STEP = 4096
 _SAMPLE_WIDTH = 1024
+_FEW_PREFIXES = 16
 
 Read = Callable[[str], bytes | None]
 
@@ -102,17 +103,19 @@ def _with_sources(roots: set[str], bounds: set[str], recipe: Recipe, listing: _L
     """Returns the roots that have a source of their own, which is one with no bound in between."""
     suffixes = endings(recipe.sources)
     excluded = Patterns(recipe.exclude)
-    owner_of = cache(lambda folder: next(filter(bounds.__contains__, upwards(folder))))
-    waiting = tuple(map(prefix_of, roots))
+    owner_of = cache(lambda folder: next(filter(bounds.__contains__, upwards(folder)), None))
+    waiting = set(roots)
+    prefixes = tuple(map(prefix_of, roots)) if len(roots) <= _FEW_PREFIXES else ("",)
     # A sample settles the large projects at once, which leaves few to look for in the full list.
     for path in chain(listing.sample(suffixes), listing.ending_with(suffixes)):
-        if path.startswith(waiting):
-            prefix = prefix_of(owner_of(parent(path)))
-            if prefix in waiting and not excluded.matches(path[len(prefix) :]):
-                waiting = tuple(other for other in waiting if other != prefix)
+        if path.startswith(prefixes) and (root := owner_of(parent(path))) is not None:
+            if root in waiting and not excluded.matches(path[len(prefix_of(root)) :]):
+                waiting.remove(root)
                 if not waiting:
                     break
-    return {root for root in roots if prefix_of(root) not in waiting}
+                if len(waiting) <= _FEW_PREFIXES:
+                    prefixes = tuple(map(prefix_of, waiting))
+    return roots - waiting
 
 
 def _dominates(recipe: Recipe, listing: _Listing) -> bool:
