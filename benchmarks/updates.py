@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from benchmarks.timing import note, run
 from benchmarks.wire import SCIP_FRESH, Connection, Message
 from scip_fresh.indexers.catalog import recipe_named
+from scip_fresh.model.names import CACHE
 from tests.support.navigation import navigation_differences, unequal_pieces
 
 REINDEX = [*SCIP_FRESH, "reindex"]
@@ -101,8 +102,7 @@ class Replay:
         self._median("One file's change, with nothing running", cold)
 
     def _time_commits(self) -> None:
-        self._git("checkout", "--force", self._first)
-        run(REINDEX, self._clone, (0, 1))
+        self._start_from(self._first)
         with self._serving() as server:
             steps = []
             for commit in self._commits:
@@ -115,11 +115,13 @@ class Replay:
             self._row(f"The {len(times)} that change other inputs; mean", statistics.mean(times))
 
     def _time_worktrees(self) -> None:
-        here = self._git("rev-parse", "HEAD")[0]
-        run(REINDEX, self._clone, (0, 1))
-        sources = [f"*{ending}" for ending in self._endings]
-        earlier = self._git("rev-list", "--first-parent", here, "--", *sources)[_WORKTREE_DISTANCE]
-        for what, commit in (("at the same commit", here), ("three commits back", earlier)):
+        here = self._commits[-1]
+        self._start_from(here)
+        edits = (commit for commit in reversed(self._commits) if self._edited_in(commit))
+        earlier = [f"{commit}~" for commit in islice(edits, _WORKTREE_DISTANCE)]
+        places = {"at the same commit": here}
+        places |= {f"{len(earlier)} commits to sources back": commit for commit in earlier[-1:]}
+        for what, commit in places.items():
             tree = self._clone.with_name(f"{self._clone.name}-worktree")
             self._git("worktree", "add", "--detach", str(tree), commit)
             try:
@@ -129,13 +131,23 @@ class Replay:
             finally:
                 self._git("worktree", "remove", "--force", str(tree))
 
+    def _start_from(self, commit: str) -> None:
+        """Indexes a commit, and drops the kept indexes, which would spare the work being timed."""
+        self._git("checkout", "--force", commit)
+        run(REINDEX, self._clone, (0, 1))
+        shutil.rmtree(self._clone / CACHE, ignore_errors=True)
+
     def _file_changes(self) -> Iterator[None]:
         """Makes the commits' edits to sources, one file for each step."""
         for commit in self._commits:
-            for path in self._git("diff", "--name-only", "--diff-filter=M", f"{commit}~", commit):
-                if path.endswith(self._endings) and (self._clone / path).exists():
-                    self._git("checkout", commit, "--", path)
-                    yield
+            for path in self._edited_in(commit):
+                self._git("checkout", commit, "--", path)
+                yield
+
+    def _edited_in(self, commit: str) -> list[str]:
+        """Returns the sources that a commit edits, without any that the checkout lacks."""
+        paths = self._git("diff", "--name-only", "--diff-filter=M", f"{commit}~", commit)
+        return [p for p in paths if p.endswith(self._endings) and (self._clone / p).exists()]
 
     @contextmanager
     def _serving(self) -> Iterator[Connection]:
