@@ -45,11 +45,12 @@ def test_members_are_connected_and_neither_a_build_nor_an_install_changes_the_in
             "typed/src/index.ts": "export const value0 = 1\nexport * from '@/util'",
             "typed/src/util.ts": "export const inner = 1",
             "config/package.json": {"name": "config"},
-            "config/base.json": tsconfig(moduleResolution="node10"),
+            "config/base.json": tsconfig(moduleResolution="node10", types=["config/globals"]),
+            "config/globals.d.ts": "declare const shared: 1",
             "app/package.json": {"name": "app", "dependencies": wanted},
             "app/tsconfig.json": {"extends": "config/base.json"},
             "app/a.ts": "".join(uses) + "import { inner } from 'renamed'\ninner",
-            "app/b.ts": "import { value0 } from '../typed/dist'\nvalue0",
+            "app/b.ts": "import { value0 } from '../typed/dist'\nvalue0; shared",
         }
     )
     index = Indexed(folder)
@@ -57,6 +58,7 @@ def test_members_are_connected_and_neither_a_build_nor_an_install_changes_the_in
         assert index.lands("app/a.ts", f"value{number}") == [f"{name}/{source}:1"]
     assert index.lands("app/a.ts", "inner") == ["typed/src/util.ts:1"]
     assert index.lands("app/b.ts", "value0") == ["typed/src/index.ts:1"]
+    assert index.lands("app/b.ts", "shared") == ["config/globals.d.ts:1"]
     assert index.gaps == []
 
     before = Path(folder.output).read_bytes()

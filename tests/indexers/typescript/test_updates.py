@@ -39,11 +39,12 @@ FIXED = {
     "app/test/typed.test.ts": "import { typed } from '@/typed'\ntyped.x; everywhere.x",
     "app/test/place.test.ts": "import { there } from '@/moved'\nthere.x",
     "app/test/new.test.ts": "import { born } from 'newborn'\nborn",
-    "tools/jsconfig.json": tsconfig(),
+    "tools/jsconfig.json": tsconfig(types=None, typeRoots=["../types"]),
+    "types/tsconfig.json": tsconfig(),
     "tools/middle.js": "const old = require('./old')\nmodule.exports = { got: old.give() }",
     "tools/last.js": "require('./middle').got.x; new (require('./old').Thing)().field.x",
     "tools/noted.mjs": "/** @type {import('./notes.mjs').Note} */\nexport let note\nnote.x",
-    "tools/page.js": "shared.x",
+    "tools/page.js": "shared.x; listed.x",
 }
 KINDS = "import { A, B } from './kinds'\n"
 OLD_KINDS = "const { A, B } = require('lib/src/kinds')\n"
@@ -127,6 +128,7 @@ FORMS = {
         "/** @import { Shape } from 'lib' */\n/** @typedef {Shape} Note */\nexport const a = 1",
         "export {}",
     ],
+    "types/one/index.d.ts": [None, "declare const listed: { x: 1 }", "declare const listed: 1"],
     "tools/shared.js": [None, "var shared = { x: 1 }", "var shared = {}\nshared.x = 1"],
 }
 

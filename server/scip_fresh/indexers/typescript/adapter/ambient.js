@@ -17,6 +17,8 @@ class Ambience {
   #brought = new Map();
   /** @type {Map<SourceFile, SourceFile[]>} What each file imports or refers to. */
   imports = new Map();
+  /** @type {SourceFile[]} The files that the options themselves bring in, as `include` and `types` do. */
+  starts = [];
 
   /**
    * @param {import("typescript").Program} program Its files must have been bound.
@@ -34,6 +36,7 @@ class Ambience {
       const found = new Set(
         reasons.flatMap((each) => (each.file && program.getSourceFileByPath(each.file)) ?? []),
       );
+      if (reasons.some((each) => !each.file)) this.starts.push(file);
       importers.set(file, [...found]);
       for (const importer of found) this.imports.get(importer)?.push(file);
     }

@@ -72,8 +72,8 @@ class Describer {
     this.#routes = new Routes(compilation);
     const own = documents.flatMap((name) => program.getSourceFile(name) ?? []);
     this.#ambience = new Ambience(program, own, layout.disk);
-    for (const root of program.getRootFileNames()) {
-      const owner = documented.get(root);
+    for (const { fileName } of this.#ambience.starts) {
+      const owner = documented.get(fileName);
       if (owner) this.#neededByAll.add(`ambient ${owner.name}`);
     }
     // A file with no document has no facts, so what it takes from a document may reach anyone.

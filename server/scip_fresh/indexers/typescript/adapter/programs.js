@@ -73,6 +73,12 @@ class Programs {
           const mode = ts.getModeForUsageLocation(source, literal, options);
           return resolver.resolve(literal.text, file, mode, project);
         }),
+      resolveTypeReferenceDirectiveReferences: (references, file, _, __, source) =>
+        references.map((reference) => {
+          const mode = ts.getModeForFileReference(reference, source?.impliedNodeFormat);
+          const name = typeof reference === "string" ? reference : reference.fileName;
+          return resolver.resolveTypes(name, file, mode, project);
+        }),
       getSourceFile: (file, given) => {
         const how = typeof given === "object" ? given : { languageVersion: given };
         const key = [dialect, how.languageVersion, how.impliedNodeFormat].join();

@@ -175,4 +175,17 @@ function optionsFor(config, folder) {
   };
 }
 
-module.exports = { MODERN, Projects };
+/**
+ * Returns whether files that came or went may have changed a project, with no import to show it.
+ * Another config may have become the largest, or its `types` and `typeRoots` may name other files.
+ * @param {Project} project
+ * @param {string[]} moved
+ */
+function mayCompileOtherwise({ margin = Infinity, options, folder }, moved) {
+  const paths = (options.types ?? []).filter((name) => name.startsWith("."));
+  const stems = [...(options.typeRoots ?? []), ...paths.map((path) => posix.join(folder, path))];
+  const isNamed = (/** @type {string} */ file) => stems.some((stem) => file.startsWith(stem));
+  return moved.length > 0 && (margin <= moved.length || moved.some(isNamed));
+}
+
+module.exports = { MODERN, Projects, mayCompileOtherwise };

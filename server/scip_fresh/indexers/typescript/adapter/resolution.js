@@ -83,6 +83,31 @@ class Resolver {
   }
 
   /**
+   * Resolves a name in `types`, or in a `/// <reference types>` line. It may be a member's too.
+   * @param {string} name
+   * @param {string} file
+   * @param {Mode} mode
+   * @param {import("./projects.js").Project} asking
+   * @returns {import("typescript").ResolvedTypeReferenceDirectiveWithFailedLookupLocations}
+   */
+  resolveTypes(name, file, mode, asking) {
+    const { packageName } = ts.parsePackageName(name);
+    const isOwn =
+      !this.#disk.isInstalled(file) && this.#members.find(packageName, posix.dirname(file));
+    const own = isOwn && this.#resolveOwn(name, file, mode, asking).resolvedModule;
+    if (own) return { resolvedTypeReferenceDirective: { primary: true, ...own } };
+    return ts.resolveTypeReferenceDirective(
+      name,
+      file,
+      asking.options,
+      this.host,
+      undefined,
+      undefined,
+      mode,
+    );
+  }
+
+  /**
    * @param {string} specifier
    * @param {string} file
    * @param {Mode} mode

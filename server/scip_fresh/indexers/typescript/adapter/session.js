@@ -12,6 +12,7 @@ const { scip, version } = require("./indexer.js").indexer;
 const { layOut } = require("./layout.js");
 const { stemOf } = require("./outputs.js");
 const { Programs } = require("./programs.js");
+const { mayCompileOtherwise } = require("./projects.js");
 const { Survey } = require("./survey.js");
 
 /** @typedef {import("./types").Job} Job */
@@ -66,10 +67,9 @@ class Session {
     const gone = new Set(removed.map((path) => disk.absolute(path)));
     const skipped = files.filter((file) => !documented.has(file) && !gone.has(file));
     if (skipped.some((file) => usesSkipped || stems.has(stemOf(file)))) return this.documents();
-    // With more or fewer files, another config may have become the one that lends its options.
-    const shift = added.length + removed.length;
-    const lent = [...documents].filter(([{ margin = Infinity }]) => shift > 0 && margin <= shift);
-    return lent.flatMap(([, each]) => each.map((file) => disk.relative(file)));
+    const moved = [...added, ...removed].map((path) => disk.absolute(path));
+    const affected = [...documents].filter(([project]) => mayCompileOtherwise(project, moved));
+    return affected.flatMap(([, each]) => each.map((file) => disk.relative(file)));
   }
 
   metadata() {

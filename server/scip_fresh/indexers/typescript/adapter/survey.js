@@ -10,10 +10,12 @@ const { ts } = require("./indexer.js").indexer;
 /** Beyond this, a JSON file is data that nobody navigates. */
 const MAX_JSON_CHARACTERS = 1_000_000;
 
+/** @typedef {import("./projects.js").Project} Project */
+
 /**
  * @typedef {object} Findings
- * @property {Map<import("./projects.js").Project, string[]>} documents In the order of the index.
- * @property {Map<string, import("./projects.js").Project>} documented The same, by file.
+ * @property {Map<Project, string[]>} documents In the order of the index.
+ * @property {Map<string, Project>} documented The same, by file.
  * @property {{ file: string, specifier: string }[]} unresolved
  * @property {Set<string>} stems Where any import has looked.
  * @property {boolean} usesSkipped Whether a document imports a source that has none.
@@ -44,7 +46,8 @@ class Survey {
    */
   run({ disk, outputs, projects, resolver }, excluded) {
     const sound = projects.all.filter(({ config }) => !config?.errors.length);
-    const documents = new Map(sound.map((project) => [project, [...project.sources]]));
+    /** @type {Map<Project, string[]>} */
+    const documents = new Map(sound.map((project) => [project, []]));
     const documented = new Map(sound.flatMap((each) => each.sources.map((file) => [file, each])));
     /** @type {Findings} */
     const findings = {
@@ -64,34 +67,36 @@ class Survey {
       disk.isFile(file) &&
       (!file.endsWith(".json") || this.#scan(file).length <= MAX_JSON_CHARACTERS);
 
-    for (const [project, files] of documents) {
-      /** @param {string} file */
-      const use = (file) => {
-        if (documented.has(file)) return;
-        findings.usesSkipped ||= disk.sources.has(file);
-        if (!deservesDocument(file)) return;
-        documented.set(file, project);
-        files.push(file);
-      };
-      projects.rootsOf(project).forEach(use);
-      // The list grows as it is walked.
-      for (const file of files) {
-        const { imports, references } = this.#scan(file);
-        for (const path of references) use(ts.getNormalizedAbsolutePath(path, posix.dirname(file)));
-        for (const specifier of imports) {
-          const { resolvedModule, stems } = resolver.resolve(
-            specifier,
-            file,
-            ts.ModuleKind.ESNext,
-            project,
-          );
-          for (const stem of stems) findings.stems.add(stem);
-          if (resolvedModule) use(resolvedModule.resolvedFileName);
-          else findings.unresolved.push({ file, specifier });
-        }
+    /** @type {(file: string, user: Project) => void} */
+    const use = (file, user) => {
+      if (documented.has(file)) return;
+      findings.usesSkipped ||= disk.sources.has(file);
+      if (!deservesDocument(file)) return;
+      // Its place decides how it is compiled, so that it does not matter who else uses it.
+      const { config, folder } = projects.ownerOf(file);
+      const home = sound.find((each) => each.config === config && each.folder === folder);
+      documented.set(file, home ?? user);
+    };
+    for (const project of sound) for (const file of projects.rootsOf(project)) use(file, project);
+    // The map grows as it is walked.
+    for (const [file, project] of documented) {
+      documents.get(project)?.push(file);
+      const { imports, references } = this.#scan(file);
+      for (const path of references)
+        use(ts.getNormalizedAbsolutePath(path, posix.dirname(file)), project);
+      for (const specifier of imports) {
+        const { resolvedModule, stems } = resolver.resolve(
+          specifier,
+          file,
+          ts.ModuleKind.ESNext,
+          project,
+        );
+        for (const stem of stems) findings.stems.add(stem);
+        if (resolvedModule) use(resolvedModule.resolvedFileName, project);
+        else findings.unresolved.push({ file, specifier });
       }
-      files.sort();
     }
+    for (const files of documents.values()) files.sort();
     return findings;
   }
 
