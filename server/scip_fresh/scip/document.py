@@ -70,9 +70,9 @@ class Document:
             name = signature[1] if signature else name
         return name.decode("utf-8", "replace")
 
-    def signatures(self) -> dict[bytes, bytes]:
-        """Returns the encoded signature of each symbol that the document describes."""
-        return {symbol: each.signature for symbol, each in self._descriptions.items()}
+    def signatures(self) -> set[tuple[bytes, bytes]]:
+        """Returns each symbol with its encoded signature. Go's `_` may have several."""
+        return {(each.symbol, each.signature) for each in self._message.symbols}
 
     def with_relationships_of(self, other: "Document") -> bytes:
         """Returns an encoded index of this document, whose symbols relate as the other's do."""

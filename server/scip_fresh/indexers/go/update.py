@@ -62,8 +62,8 @@ def redone(old: Document, new: Document) -> bytes | None:
 def _declared(document: Document) -> Iterable[object]:
     """Returns all that another package can see of a file."""
     symbols = {
-        symbol: (signature, any(map(_DEPRECATED.search, document.documentation(symbol))))
-        for symbol, signature in document.signatures().items()
+        (symbol, signature, any(map(_DEPRECATED.search, document.documentation(symbol))))
+        for symbol, signature in document.signatures()
         if not is_local(symbol)
     }
     in_functions = {
