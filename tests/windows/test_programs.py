@@ -97,3 +97,10 @@ def test_a_process_that_has_lost_its_parent_ends_with_the_run(project, stand_in)
     orphans = [p for p in psutil.process_iter(["cmdline"]) if token in (p.info["cmdline"] or ())]
     psutil.wait_procs(orphans, timeout=90)
     assert not (project / "outlived").exists()
+
+
+def test_a_shim_that_the_repository_supplies_needs_approval(folder):
+    shim = {"node_modules/.bin/scip-typescript.CMD": "@echo ran > ran\r\n"}
+    repo = WindowsRepo.create(folder / "app", sample_files("typescript") | shim)
+    assert "not approved" in repo.run("reindex", "--if-approved").stderr.lower()
+    assert not (repo / "ran").exists()

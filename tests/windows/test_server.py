@@ -11,11 +11,20 @@ from tests.windows.wine import (
     WindowsRepo,
     sample_files,
     serving,
+    start_windows,
     windows_path,
     windows_uri,
 )
 
 WITHOUT_PYTHON = r"C:\Program Files\Git\bin;C:\Program Files\nodejs;C:\npm"
+IMPORT_EVERY_MODULE = """
+import importlib, pkgutil, sys
+sys.path.insert(0, sys.argv[1])
+import scip_fresh
+for module in pkgutil.walk_packages(scip_fresh.__path__, "scip_fresh."):
+    if module.name != "scip_fresh.__main__":
+        importlib.import_module(module.name)
+"""
 
 
 async def edit_and_reindex(repo):
@@ -48,6 +57,10 @@ async def test_the_packaged_server_needs_no_python(folder):
     repo.program = (rf"{bundled}\python\python.exe", "-I", "-S", rf"{bundled}\launch.py")
     repo.env["WINEPATH"] = WITHOUT_PYTHON
     assert repo.run("--probe", code=0).stdout == repo.program[0]
+    # The server must need no part of the standard library that was left out.
+    importing = (*repo.program[:3], "-c", IMPORT_EVERY_MODULE, rf"{bundled}\lib")
+    importer = start_windows(*importing, env=repo.env)
+    assert (importer.communicate()[1], importer.returncode) == ("", 0)
     await edit_and_reindex(repo)
 
 
