@@ -77,6 +77,8 @@ scenario("where no indexer fits, a button starts the configuration", async (proj
   await button(view, "Build Index").click();
   await button(notice, "Show Details").click();
   await editor.page.locator(".tab", { hasText: "No Indexer Fits" }).waitFor();
+  const preview = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await preview.getByText("What was looked for").waitFor();
   await button(view, "Build Index").click();
   await button(notice, "Edit Configuration").click();
   await editor.page.locator(".editor-instance .view-line", { hasText: "your-indexer" }).waitFor();

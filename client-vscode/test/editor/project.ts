@@ -10,6 +10,8 @@ export class Project {
     cpSync("../tests/samples/typescript", path, { recursive: true });
     rmSync(join(path, "index.scip"));
     this.git("init", "--initial-branch=main");
+    // Any JSON file that git lists could be imported, so it is an input of a stamped index.
+    this.write(".git/info/exclude", ".vscode/\n");
     this.commit();
   }
 
