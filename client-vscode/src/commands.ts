@@ -19,7 +19,7 @@ export function registerCommands(
   server: Supervisor,
   log: vscode.OutputChannel,
   memory: vscode.Memento,
-): vscode.Disposable[] {
+): vscode.ExtensionContext["subscriptions"] {
   const titledFiles = new TitledFiles();
   const execute = async (command: string, argument: CommandArgument) => {
     if (server.session) await server.session.execute(command, argument);

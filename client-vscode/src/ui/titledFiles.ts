@@ -9,7 +9,10 @@ const MOST_BYTES_SHOWN = 8 << 20;
 export class TitledFiles implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
-  private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
+  private readonly registration = vscode.workspace.registerTextDocumentContentProvider(
+    SCHEME,
+    this,
+  );
 
   async showLog(file: string): Promise<void> {
     await vscode.window.showTextDocument(this.titled(file, "Indexer Log"));
