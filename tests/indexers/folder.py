@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scip_fresh.files.paths import within
 from scip_fresh.indexers.catalog import RECIPES
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.launch import plan_recipe
 from scip_fresh.indexers.trace import Trace
@@ -47,7 +47,7 @@ class Folder:
         (self.path / name).chmod(0o755)
         return os.path.normpath(self.path / name)
 
-    def reach(self, language: str, root: str = "app", top: str = "") -> InputFinder:
+    def inputs(self, language: str, root: str = "app", top: str = "") -> InputFinder:
         finder = InputFinder(BY_LANGUAGE[language], str(self.path), top, root, self.files)
         finder.run()
         return finder

@@ -66,9 +66,9 @@ def test_workspaces(folder, install, spec, marker):
     index = folder.index("typescript")
     assert set(index) == {"packages/lib/add.ts", "packages/app/a.ts", "packages/plain/a.js"}
     assert all("scip-typescript npm lib 1.0.0 `add.ts`/add()." in found for found in index.values())
-    reach = folder.reach("typescript", "packages/app")
-    assert reach.folders == {"packages/lib"}
-    assert marker in reach.files
+    found = folder.inputs("typescript", "packages/app")
+    assert found.folders == {"packages/lib"}
+    assert marker in found.files
     assert (folder.path / marker).is_file()
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scip_fresh.indexers.catalog import recipe_named
-from scip_fresh.indexers.reach import without_supplied_folders
+from scip_fresh.indexers.started_programs import without_supplied_folders
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import NotApprovedError
 from scip_fresh.reindex import trust

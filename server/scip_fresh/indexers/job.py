@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
+from scip_fresh.indexers.build_report import BuildReport, FinishedRun
 from scip_fresh.indexers.programs import Program
 from scip_fresh.indexers.recipe import Recipe
-from scip_fresh.indexers.survey import FinishedRun, Survey
 from scip_fresh.indexers.trace import Trace
 from scip_fresh.model.coverage import Gap
 
@@ -56,7 +56,7 @@ class Launch(NamedTuple):
     """Why this run cannot be followed by updates. The summary shows it as one clause."""
     preparation: tuple[str, ...] = ()
     """A command that lets the build tool write its own files before the inputs are noted."""
-    survey: Callable[[FinishedRun], Survey | None] | None = None
+    build_report: Callable[[FinishedRun], BuildReport | None] | None = None
     """Asks the build tool, after the run, what was read and what was left out."""
     fallback: "Launch | None" = None
     """What to run instead if this fails."""

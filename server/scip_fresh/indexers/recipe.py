@@ -43,7 +43,7 @@ class Recipe(NamedTuple):
     """Whether a marker inside a project starts another, unless a `membership.py` takes it in."""
     build_folders: str = ""
     """A regular expression for the folders in which a marker stands for the folder above."""
-    surveyed: bool = False
+    has_build_report: bool = False
     """Whether only the build tool can say which other folders a project uses."""
     traced: bool = False
     """Whether `node/trace.js` can see what the indexer reads. The next three are for such a one."""

@@ -21,7 +21,7 @@ from scip_fresh.inputs.stamps import StoredScope
 from scip_fresh.inputs.target import ANY_CONFIG, ANY_SOURCE, Target
 
 if TYPE_CHECKING:
-    from scip_fresh.indexers.survey import Survey
+    from scip_fresh.indexers.build_report import BuildReport
 
 
 def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = True) -> Scope:
@@ -78,7 +78,7 @@ def find_scope(
     recipe: Recipe | None,
     documents: Collection[str],
     traced: bool = False,
-    survey: "Survey | None" = None,
+    build_report: "BuildReport | None" = None,
 ) -> StoredScope:
     """Finds where an index's inputs lie, apart from those that a trace will show."""
     files = tree.listing.files
@@ -87,31 +87,33 @@ def find_scope(
     found = {"files": _named_by_command(tree, target), "beside": set() if traced else ignored}
     known = recipe_named(stored.recipe) if stored.recipe else None
     if known and not traced:
-        for key, paths in _reach(tree, target, known, survey).items():
+        for key, paths in _beyond_patterns(tree, target, known, build_report).items():
             found[key] = found.get(key, set()) | paths
     return stored.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
 
 
-def _reach(
-    tree: Tree, target: Target, recipe: Recipe, survey: "Survey | None"
+def _beyond_patterns(
+    tree: Tree, target: Target, recipe: Recipe, build_report: "BuildReport | None"
 ) -> dict[str, set[str]]:
     """Returns what the project's home and its build tool add to the fields of a stored scope."""
     # A check needs none of the parsers that this imports, and they take 5 ms to load.
-    from scip_fresh.indexers.dependencies import InputFinder
+    from scip_fresh.indexers.input_finder import InputFinder
 
     nested = nested_projects(tree, recipe)
     finder = InputFinder(
         recipe, tree.workspace, tree.top, target.root, tree.listing.files, {*map(parent, nested)}
     )
     found: dict[str, set[str]] = {}
-    if survey:
-        for folder in sorted(survey.trees):
+    if build_report:
+        for folder in sorted(build_report.trees):
             finder.depend("", folder)
-        finder.files.update(finder.resolve("", path) for path in survey.files)
-        found["beside"] = {finder.resolve("", folder) for folder in survey.folders}
+        finder.files.update(finder.resolve("", path) for path in build_report.files)
+        found["beside"] = {finder.resolve("", folder) for folder in build_report.folders}
     finder.run()
     folders = finder.folders
-    is_unknown = recipe.traced or (recipe.surveyed and not (survey and survey.is_complete))
+    is_unknown = recipe.traced or (
+        recipe.has_build_report and not (build_report and build_report.is_complete)
+    )
     if is_unknown and not target.inputs:
         # Only the tools know what an import means, so any file in their language may count.
         folders = {"", *filter(is_outside, folders)}

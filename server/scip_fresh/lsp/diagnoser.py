@@ -38,7 +38,7 @@ class Scene(NamedTuple):
     """The workspace's top, as the editor spells it."""
     style: Style
     keeping_up: bool
-    """Whether an automatic re-index is about to repair what is stale."""
+    """Whether an automatic re-index is about to catch up."""
 
 
 class Findings(NamedTuple):
@@ -123,7 +123,7 @@ class Diagnoser:
         shown = [m.diagnostic for m in self._findings[uri].marks] if uri in self._findings else []
         if _wants_hints(scene) and (shown or not scene.keeping_up):
             hints = self._hints(scene, marker, self._files[uri], buffers)
-            # While a repair is due, hints may go, but none comes only to go again.
+            # While a re-index is due, hints may go, but none comes only to go again.
             marks += [each for each in hints if not scene.keeping_up or each.diagnostic in shown]
         is_input = path == CONFIG_FILE or bool(absence and absence.project)
         is_input |= any(f.is_source(path) or path in f.changes for _, f in snapshot.indexes())

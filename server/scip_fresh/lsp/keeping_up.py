@@ -8,7 +8,7 @@ _TIME_TO_FINISH = 15.0
 
 
 class KeepingUp:
-    """Is active from the moment that an index falls behind, for as long as a repair is due."""
+    """Is active from the moment that an index falls behind, for as long as a re-index is due."""
 
     def __init__(self, on_lapse: Callable[[], None]) -> None:
         self.is_active = False
@@ -18,7 +18,7 @@ class KeepingUp:
         """None while nothing is behind."""
 
     def observe(self, *, behind: bool, busy: bool) -> None:
-        """Takes in whether an index that `onSave` will repair is behind, and whether a run is on.
+        """Takes in whether an index that `onSave` will re-index is behind, and whether a run is on.
 
         Each start and each end of a run gives it more time, unless its time has run out already.
         """

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from scip_fresh.files.digests import ABSENT, digest_file
 from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.build_report import BuildReport
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.launch import plan_command, plan_recipe
-from scip_fresh.indexers.survey import Survey
 from scip_fresh.indexers.trace import NodeTrace, Trace, traced
 from scip_fresh.inputs.comparison import Comparison, Record
 from scip_fresh.inputs.observing import observe
@@ -21,11 +21,11 @@ from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.text import some_of
 from scip_fresh.reindex import store
+from scip_fresh.reindex.build_tool import BuildTool
 from scip_fresh.reindex.gaps import gap_in, reported_gaps
 from scip_fresh.reindex.proof import Look
 from scip_fresh.reindex.runner import Control, IndexerFailedError, Run
 from scip_fresh.reindex.stamping import identify, make_stamp, split
-from scip_fresh.reindex.surveying import BuildTool
 from scip_fresh.reindex.traced_inputs import given_sources, inputs_of_command, inputs_of_recipe
 from scip_fresh.scip.audit.running import document_paths
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
@@ -78,11 +78,11 @@ class Build:
         earlier: set[str] = set()
         while True:
             result = self._execute(control)
-            # The survey comes before the second look, which so covers an edit made during it.
+            # The report comes before the second look, which so covers an edit made during it.
             documents = result.file.documents if result.file else ()
-            survey = self._build_tool(control).survey(self.sources, documents)
+            build_report = self._build_tool(control).build_report(self.sources, documents)
             tree.rescan()
-            scope, record, touched, before = self._prove(result, survey, before, earlier)
+            scope, record, touched, before = self._prove(result, build_report, before, earlier)
             if self.launch.fallback:
                 self.overtaken = touched
             if earlier or self.overtaken or not touched:
@@ -100,7 +100,7 @@ class Build:
             indexer=self.indexer,
             gaps=[
                 *reported_gaps(target.root, self.launch, self._scratch),
-                *(gap_in(target.root, gap) for gap in (survey.gaps if survey else ())),
+                *(gap_in(target.root, gap) for gap in (build_report.gaps if build_report else ())),
             ],
             missing="skipped" if self._promises_all else "not_built",
             caveat=self.launch.caveat,
@@ -137,7 +137,7 @@ class Build:
         return bool(self._target.recipe and self._target.recipe.traced and not self._target.command)
 
     def _prove(
-        self, result: _Result, survey: Survey | None, before: Look, earlier: set[str]
+        self, result: _Result, build_report: BuildReport | None, before: Look, earlier: set[str]
     ) -> tuple[Scope, Record, set[str], Look]:
         """Returns the inputs, those that were touched during the run, and a look for the next."""
         tree, target, documents = self._tree, self._target, result.documents
@@ -153,7 +153,9 @@ class Build:
             return scope, record, touched, again
         tool = recipe_named(result.file.tool.name) if result.file else None
         recipe, is_traced = target.recipe or tool, bool(observation)
-        after = Look(tree, target, recipe, documents, before, traced=is_traced, survey=survey)
+        after = Look(
+            tree, target, recipe, documents, before, traced=is_traced, build_report=build_report
+        )
         touched = after.touched_since(before, result.file, documents)
         record = split(after.proven(before, touched, earlier, result.file, documents), documents)
         if observation:

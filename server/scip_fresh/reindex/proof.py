@@ -8,8 +8,8 @@ from scip_fresh.files.digests import ABSENT, UNPROVEN
 from scip_fresh.files.paths import is_outside
 from scip_fresh.files.signatures import NO_SIGNATURE
 from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.build_report import BuildReport
 from scip_fresh.indexers.recipe import Recipe
-from scip_fresh.indexers.survey import Survey
 from scip_fresh.inputs.target import Target
 from scip_fresh.inputs.target_scope import find_scope, scope_of
 from scip_fresh.reindex.stamping import inputs_now
@@ -29,11 +29,11 @@ class Look:
         earlier: "Look | None" = None,
         *,
         traced: bool = False,
-        survey: Survey | None = None,
+        build_report: BuildReport | None = None,
     ) -> None:
         self._tree = tree
         self._target = target
-        stored = find_scope(tree, target, recipe, documents, traced, survey)
+        stored = find_scope(tree, target, recipe, documents, traced, build_report)
         self.scope = scope_of(tree, target, stored)
         self.digests = inputs_now(self.scope, documents)
         # Any listed file may turn out to be a document. Signing last means that a write since the

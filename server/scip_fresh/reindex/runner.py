@@ -14,7 +14,7 @@ from scip_fresh.files.signatures import sign
 from scip_fresh.host import supervisor
 from scip_fresh.host.files import replace
 from scip_fresh.indexers.job import Launch
-from scip_fresh.indexers.reach import without_supplied_folders
+from scip_fresh.indexers.started_programs import without_supplied_folders
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.coverage import Gap
 from scip_fresh.model.errors import BuildError, CancelledError

@@ -12,7 +12,7 @@ from platformdirs import user_data_dir
 from scip_fresh.files.digests import digest_bytes
 from scip_fresh.files.reading import read_file
 from scip_fresh.host.files import relative
-from scip_fresh.indexers.reach import named_programs, supplied_programs
+from scip_fresh.indexers.started_programs import named_programs, supplied_programs
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import NotApprovedError
 from scip_fresh.model.text import sanitise

@@ -6,7 +6,7 @@ from scip_fresh.files.manifests import text_of
 from scip_fresh.files.paths import is_outside, join
 from scip_fresh.files.reading import content_of
 from scip_fresh.indexers.cpp.databases import databases
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 
 _COMPILE_FOLDER = re.compile(r'"directory":\s*"([^"]+)"')
 _COMPILE_INCLUDE = re.compile(r'[ "]-(?:I|isystem|iquote)(?:",\s*"| *)([^\s"]+)')

@@ -3,7 +3,7 @@
 import re
 
 from scip_fresh.files.paths import join, parent
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 
 _PUB_PATH = re.compile(r"""[ \t{,]path:[ \t]*["']?([^\s"'#,}^<>][^\n"'#,}]*)""")
 _PUB_VERSION = re.compile(r"any|\d+\.\d+\.\d+\S*")

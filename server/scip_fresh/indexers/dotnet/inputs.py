@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scip_fresh.files.paths import join, parent
 from scip_fresh.files.xml_manifests import parse_xml
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 
 # The attribute by which each element names other files. `Project` is a solution's, in `.slnx`.
 _REFERENCES = {

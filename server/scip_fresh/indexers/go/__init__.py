@@ -15,5 +15,5 @@ RECIPE = Recipe(
     install="go install github.com/scip-code/scip-go/cmd/scip-go@latest",
     local_state=words("go.sum go.work go.work.sum vendor/modules.txt"),
     nests=True,
-    surveyed=True,
+    has_build_report=True,
 )

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from scip_fresh.indexers.go.survey import survey
+from scip_fresh.indexers.go.build_report import build_report
 from scip_fresh.indexers.job import Job, Launch
 
 
 def plan(job: Job, stock: Launch) -> Launch:
     """Returns the run, and the questions that follow it."""
-    return stock._replace(survey=partial(survey, job))
+    return stock._replace(build_report=partial(build_report, job))

@@ -17,7 +17,7 @@ from collections.abc import Callable, Collection, Iterable
 from scip_fresh.files.manifests import strings, table
 from scip_fresh.host.files import relative
 from scip_fresh.host.programs import which
-from scip_fresh.indexers.survey import json_objects
+from scip_fresh.indexers.build_report import json_objects
 from scip_fresh.scip.document import Document
 from scip_fresh.scip.symbols import is_local
 

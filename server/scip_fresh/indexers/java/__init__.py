@@ -29,5 +29,5 @@ RECIPE = Recipe(
     ),
     warning="scip-java runs a full build, and cleans the previous build's output first.",
     local_state=words("gradle.properties gradle/libs.versions.toml .mvn/maven.config"),
-    surveyed=True,
+    has_build_report=True,
 )

@@ -4,7 +4,7 @@ import os
 from functools import partial
 
 from scip_fresh.indexers.java import BAZEL_MARKERS, maven
-from scip_fresh.indexers.java.survey import survey
+from scip_fresh.indexers.java.build_report import build_report
 from scip_fresh.indexers.job import Job, Launch
 
 # scip-java refuses to choose where it finds more than one. This is its own order of preference.
@@ -22,7 +22,7 @@ def plan(job: Job, stock: Launch) -> Launch:
         case "maven":
             # In `target/`, the results would be lost to a parent that is cleaned last.
             results = f"--targetroot={os.path.join(job.scratch, 'compiled')}"
-            stock = stock._replace(survey=partial(survey, job))
+            stock = stock._replace(build_report=partial(build_report, job))
             return stock.with_arguments("--build-tool=maven", results, "--", *maven.BUILD_ARGUMENTS)
         case "gradle":
             return stock.with_arguments("--build-tool=gradle")

@@ -11,9 +11,9 @@ from scip_fresh.files.manifests import MAX_MANIFEST_BYTES, text_of
 from scip_fresh.files.reading import content_of
 from scip_fresh.files.xml_manifests import parse_xml
 from scip_fresh.host.programs import which
+from scip_fresh.indexers.build_report import FinishedRun
 from scip_fresh.indexers.job import Job
 from scip_fresh.indexers.recipe import words
-from scip_fresh.indexers.survey import FinishedRun
 
 # The switches of plugins that check, document or rewrite the code, and that no compiler waits for.
 _SKIPPED = words(

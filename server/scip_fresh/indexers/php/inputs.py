@@ -4,7 +4,7 @@ import glob
 
 from scip_fresh.files.manifests import Table, items, parse_json, strings, table
 from scip_fresh.files.paths import join, parent
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 
 
 def read_folder(finder: InputFinder, folder: str) -> None:

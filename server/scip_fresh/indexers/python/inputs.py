@@ -2,7 +2,7 @@
 
 from scip_fresh.files.paths import join
 from scip_fresh.files.reading import names_with
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 
 _USUAL_NAMES = (".venv", "venv")
 

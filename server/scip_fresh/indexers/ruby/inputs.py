@@ -3,7 +3,7 @@
 import re
 
 from scip_fresh.files.paths import parent
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 
 _GEM_PATH = re.compile(r"""\bpath(?::|[ \t]*=>)?[ \t(]*["']([^"'\n]+)""")
 _GEMFILE = re.compile(r"""\beval_gemfile[ \t(]*["']([^"'\n]+)""")

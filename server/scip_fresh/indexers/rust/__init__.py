@@ -16,5 +16,5 @@ RECIPE = Recipe(
     install="rustup component add rust-analyzer",
     local_state=words("Cargo.lock .cargo/config.toml .cargo/config"),
     nests=True,
-    surveyed=True,
+    has_build_report=True,
 )

@@ -3,7 +3,7 @@
 import re
 
 from scip_fresh.files.paths import is_at_or_below, join, parent
-from scip_fresh.indexers.dependencies import InputFinder
+from scip_fresh.indexers.input_finder import InputFinder
 
 _INCLUDED = re.compile(r'(?:#\[(?:cfg_attr\(.*, *)?path\s*=|include!\s*\()\s*"([^"\n]+)"')
 _MODULE = re.compile(r"\bmod\s++(?:r#)?(\w++)\s*+;")

@@ -4,7 +4,7 @@ from functools import partial
 
 from scip_fresh.host.programs import which
 from scip_fresh.indexers.job import Job, Launch
-from scip_fresh.indexers.rust.survey import survey
+from scip_fresh.indexers.rust.build_report import build_report
 
 
 def plan(job: Job, stock: Launch) -> Launch:
@@ -13,4 +13,4 @@ def plan(job: Job, stock: Launch) -> Launch:
     if cargo is None:
         return stock
     preparation = cargo, "tree", "--depth=0"
-    return stock._replace(preparation=preparation, survey=partial(survey, job, cargo))
+    return stock._replace(preparation=preparation, build_report=partial(build_report, job, cargo))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from scip_fresh.indexers.node.launch import Order
-from scip_fresh.indexers.reach import without_supplied_folders
+from scip_fresh.indexers.started_programs import without_supplied_folders
 from scip_fresh.indexers.trace import NodeTrace
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target

@@ -16,8 +16,8 @@ from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.text import count, sanitise
 from scip_fresh.reindex.build import Build
+from scip_fresh.reindex.build_tool import BuildTool
 from scip_fresh.reindex.runner import Control, IndexerFailedError, Run
-from scip_fresh.reindex.surveying import BuildTool
 from scip_fresh.reindex.update.updater import Base, Edits
 from scip_fresh.scip.reader import IndexFile, UnreadableIndexError
 from scip_fresh.scip.splice import Pieces, splice

@@ -7,8 +7,8 @@ from scip_fresh.files.manifests import text_of
 from scip_fresh.files.paths import join
 from scip_fresh.files.reading import content_of
 from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.build_report import BuildReport, FinishedRun
 from scip_fresh.indexers.job import Launch
-from scip_fresh.indexers.survey import FinishedRun, Survey
 from scip_fresh.inputs.target import Target
 from scip_fresh.reindex.runner import Control, IndexerFailedError, Run
 from scip_fresh.workspace.runs import log_path
@@ -32,15 +32,15 @@ class BuildTool:
             self.ask(list(self._launch.preparation))
             self._tree.rescan()
 
-    def survey(self, sources: list[str], documents: Collection[str]) -> Survey | None:
+    def build_report(self, sources: list[str], documents: Collection[str]) -> BuildReport | None:
         """Returns what the tool says about the run that has just ended, if there is one to ask."""
-        if self._launch.survey is None:
+        if self._launch.build_report is None:
             return None
         read, root = self._tree.read, self._target.root
         undocumented = (path for path in sources if path not in documents)
         missing = [path for path in undocumented if (read(join(root, path)) or b"").strip()]
         log = self._tree.absolute(log_path(self._target.path))
-        return self._launch.survey(FinishedRun(documents, missing, log, self.ask))
+        return self._launch.build_report(FinishedRun(documents, missing, log, self.ask))
 
     def ask(self, argv: list[str]) -> str | None:
         """Runs a command in the project's folder. Returns all it printed, or None if it failed."""

@@ -1,6 +1,6 @@
 """What a build tool says about the project that its indexer has just read.
 
-A home's `plan` sets `Launch.survey`. That returns a `Survey`, or None if the tool cannot
+A home's `plan` sets `Launch.build_report`. That returns a `BuildReport`, or None if the tool cannot
 answer. The inputs are then every source and configuration file of that language in the workspace.
 """
 
@@ -16,7 +16,7 @@ from scip_fresh.model.text import count, some_of
 
 
 class FinishedRun(NamedTuple):
-    """What a survey is told."""
+    """What a home is told, to make its report."""
 
     documents: Collection[str]
     """As the index spells them, by-products included."""
@@ -28,7 +28,7 @@ class FinishedRun(NamedTuple):
     """Runs a command in the project's folder. Returns all that it printed, or None if it failed."""
 
 
-class Survey(NamedTuple):
+class BuildReport(NamedTuple):
     """Inputs beyond the recipe's patterns in the project's folder. Paths are absolute."""
 
     trees: Collection[str] = ()

@@ -6,8 +6,8 @@ import re
 from scip_fresh.files.manifests import Table, items, strings, table
 from scip_fresh.host.files import relative
 from scip_fresh.host.programs import which
+from scip_fresh.indexers.build_report import BuildReport, FinishedRun, gaps_of, json_objects
 from scip_fresh.indexers.job import Job
-from scip_fresh.indexers.survey import FinishedRun, Survey, gaps_of, json_objects
 from scip_fresh.model.coverage import ReportedGap
 from scip_fresh.model.text import some_of
 
@@ -15,7 +15,7 @@ _COMPILED = ("GoFiles", "TestGoFiles", "XTestGoFiles")
 _FIELDS = ("Dir", "ImportPath", "Module", "CgoFiles", "CFiles", "HFiles", *_COMPILED)
 
 
-def survey(job: Job, run: FinishedRun) -> Survey | None:
+def build_report(job: Job, run: FinishedRun) -> BuildReport | None:
     """Returns the folders of the packages that are not downloaded, and why files were left out."""
     go = which("go")
     listed = go and run.ask(
@@ -45,7 +45,7 @@ def survey(job: Job, run: FinishedRun) -> Survey | None:
         files |= _downloads(go, run)
         summary = f"dependencies are not installed ({some_of(sorted(absent))}): run go mod tidy"
         gaps.append(ReportedGap(cause="dependencies_missing", paths=[], summary=summary))
-    return Survey(folders=folders, files=files, gaps=gaps)
+    return BuildReport(folders=folders, files=files, gaps=gaps)
 
 
 def _is_local(module: Table) -> bool:

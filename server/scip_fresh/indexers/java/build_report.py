@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator
 
 from scip_fresh.files.paths import is_at_or_below, is_outside, under
 from scip_fresh.host.files import relative
+from scip_fresh.indexers.build_report import BuildReport, FinishedRun, gaps_of
 from scip_fresh.indexers.java import maven
 from scip_fresh.indexers.job import Job
-from scip_fresh.indexers.survey import FinishedRun, Survey, gaps_of
 from scip_fresh.model.coverage import ReportedGap
 
 # These hold no class, so the compiler may have nothing to say about them.
 _DESCRIPTORS = ("module-info.java", "package-info.java")
 
 
-def survey(job: Job, run: FinishedRun) -> Survey | None:
+def build_report(job: Job, run: FinishedRun) -> BuildReport | None:
     """Returns the modules' folders and POMs, what their generators read, and which failed."""
     modules = maven.modules(job, run)
     if not modules:
@@ -32,7 +32,7 @@ def survey(job: Job, run: FinishedRun) -> Survey | None:
             for folder in [os.path.join(module.folder, "src", "main"), *named]:
                 paths = under(listed, relative(folder, job.workspace))
                 files.update(os.path.join(job.workspace, path) for path in paths)
-    return Survey(trees, files=files, gaps=_gaps(job, run, modules, documents))
+    return BuildReport(trees, files=files, gaps=_gaps(job, run, modules, documents))
 
 
 def _named_paths(job: Job, module: maven.Module) -> Iterator[str]:

@@ -62,28 +62,28 @@ def project(items):
 )
 def test_the_sibling_that_is_used_is_reached_and_no_other(folder, language, files):
     folder.write(files)
-    reach = folder.reach(language)
-    assert reach.folders == {"lib"}
-    assert not [path for path in reach.files if path.startswith("other/")]
+    found = folder.inputs(language)
+    assert found.folders == {"lib"}
+    assert not [path for path in found.files if path.startswith("other/")]
 
 
 def test_dependencies_are_followed_out_of_the_workspace_and_back(folder):
     folder.write({"app/Gemfile": "gem 'a', path: '../../out'"})
     folder.write({"../out/Gemfile": "gem 'b', path: '../work space/lib'"}, ignored=True)
-    assert folder.reach("ruby").folders == {"../out", "lib"}
+    assert folder.inputs("ruby").folders == {"../out", "lib"}
 
 
 def test_the_whole_disk_is_never_a_dependency(folder):
     folder.write({"app/Gemfile": "gem 'a', path: '/'\ngem 'b', path: '../..'"})
-    assert not folder.reach("ruby").folders
+    assert not folder.inputs("ruby").folders
 
 
 def test_environments(folder):
     folder.write({"app/env3/pyvenv.cfg": "", "other/.venv/pyvenv.cfg": ""}, ignored=True)
     expected = {"app/.venv", "app/venv", "app/env3", ".venv", "venv"}
-    assert folder.reach("python").environments == expected
-    assert ".venv/pyvenv.cfg" in folder.reach("python").files
-    assert not folder.reach("rust").environments
+    assert folder.inputs("python").environments == expected
+    assert ".venv/pyvenv.cfg" in folder.inputs("python").files
+    assert not folder.inputs("rust").environments
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_environments(folder):
     ],
 )
 def test_files_that_git_often_ignores_are_inputs(folder, language, path):
-    assert path in folder.reach(language).files
+    assert path in folder.inputs(language).files
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs named pipes and links")
@@ -108,7 +108,7 @@ def test_pipes_and_loops_of_links_do_not_hang(folder):
     folder.link("app/a", "app")
     folder.link("app/b", "app")
     os.mkfifo(folder.path / "app/pipe")
-    assert "app/pipe" in folder.reach("ruby").files
+    assert "app/pipe" in folder.inputs("ruby").files
 
 
 @pytest.mark.parametrize(
@@ -131,8 +131,8 @@ def test_nonsense_in_every_manifest_reaches_nothing_outside(folder, content):
     for recipe in RECIPES:
         folder.write({f"app/{marker.replace('*', 'a')}": content for marker in recipe.markers})
     for recipe in RECIPES:
-        reach = folder.reach(recipe.language)
-        assert not reach.folders
+        found = folder.inputs(recipe.language)
+        assert not found.folders
         assert not [
-            path for path in reach.files if "\0" in path or (folder.path / path) == folder.path
+            path for path in found.files if "\0" in path or (folder.path / path) == folder.path
         ]

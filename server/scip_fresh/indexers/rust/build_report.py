@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from scip_fresh.files.manifests import Table, items, strings, table, text_of
 from scip_fresh.files.reading import content_of
 from scip_fresh.host.files import relative
+from scip_fresh.indexers.build_report import BuildReport, FinishedRun, gaps_of, json_objects
 from scip_fresh.indexers.job import Job
-from scip_fresh.indexers.survey import FinishedRun, Survey, gaps_of, json_objects
 from scip_fresh.model.coverage import ReportedGap
 
 _HOST = re.compile(r"^host: (\S+)", re.MULTILINE)
@@ -17,7 +17,7 @@ _WATCHED = re.compile(r"^cargo::?rerun-if-changed=(.+?)\r?$", re.MULTILINE)
 _NOT_FOR_DEPENDENTS = frozenset({"bin", "test", "bench", "example", "custom-build"})
 
 
-def survey(job: Job, cargo: str, run: FinishedRun) -> Survey | None:
+def build_report(job: Job, cargo: str, run: FinishedRun) -> BuildReport | None:
     """Returns the crates that are not downloaded, and the files that their build scripts watch."""
     host = _HOST.search(run.ask([cargo, "--version", "--verbose"]) or "")
     if not host:
@@ -48,14 +48,14 @@ def survey(job: Job, cargo: str, run: FinishedRun) -> Survey | None:
             "not_built", left_out, "the crates, with their default features, leave out {files}"
         ),
     ]
-    return Survey(trees=trees, files=files, gaps=gaps)
+    return BuildReport(trees=trees, files=files, gaps=gaps)
 
 
-def _without_dependencies() -> Survey:
+def _without_dependencies() -> BuildReport:
     """rust-analyzer carries on with the workspace's own crates when Cargo cannot get the rest."""
     home = os.environ.get("CARGO_HOME") or os.path.expanduser("~/.cargo")
     summary = "dependencies are not installed, or cannot be resolved: run cargo fetch"
-    return Survey(
+    return BuildReport(
         is_complete=False,
         files=[os.path.join(home, ".global-cache")],  # Cargo notes each download here.
         gaps=[ReportedGap(cause="dependencies_missing", paths=[], summary=summary)],
