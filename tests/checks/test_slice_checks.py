@@ -40,7 +40,7 @@ def outcome(name, slice_):
         ({"evidence": [WHEN, "", "", 0, 0, 0, 0, None]}, "scip_slice_malformed"),
     ],
 )
-def test_scip(slice_, expected):
+def test_scip_slices_get_their_documented_verdicts(slice_, expected):
     assert outcome("scip", slice_) == expected
 
 
@@ -61,12 +61,12 @@ def test_scip(slice_, expected):
         ({"runtime_trace": TRACE}, WHEN),
     ],
 )
-def test_runtime_trace(slice_, expected):
+def test_runtime_trace_slices_get_their_documented_verdicts(slice_, expected):
     assert outcome("runtime_trace", slice_) == expected
 
 
 @pytest.mark.parametrize("name", ["semgrep", "gitleaks", "conventions"])
-def test_versioned_rules(name):
+def test_versioned_rules_are_stale_when_the_versions_differ(name):
     key = "catalog_version" if name == "conventions" else "rule_pack_version"
     same = {key: "1", f"expected_{key}": "1", "last_indexed_at": WHEN}
     assert outcome(name, same) == outcome(name, {name: same}) == WHEN

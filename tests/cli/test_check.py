@@ -14,7 +14,7 @@ from tests.support.repos import Repo, outcome_of
 @pytest.mark.parametrize(
     ("language", "source"), [("typescript", "src/cart.ts"), ("python", "shop/cart.py")]
 )
-def test_a_new_user_with_no_configuration(tmp_path, language, source):
+def test_a_new_user_with_no_configuration_gets_a_fresh_index(tmp_path, language, source):
     repo = Repo.sample(tmp_path / "repo", language)
     assert "run `scip-fresh reindex`" in repo.run("check", code=3).stdout
     assert ".git/info/exclude" in repo.reindex().stderr
@@ -26,7 +26,7 @@ def test_a_new_user_with_no_configuration(tmp_path, language, source):
     repo.reindex()
 
 
-def test_the_reports_shape(repo):
+def test_the_reports_shape_is_as_documented(repo):
     indexed = repo.git("rev-parse", "HEAD")
     head = repo.commit("a.py", "a=2\n")
     report = repo.report(code=1)
@@ -63,11 +63,11 @@ def test_any_folder_of_the_workspace_will_do(repo, tmp_path):
     "arguments",
     [("--nonsense",), ("chek",), ("check", "--json", "--markdown"), ("reindex", "nothing")],
 )
-def test_bad_usage(repo, arguments):
+def test_bad_usage_exits_with_2(repo, arguments):
     assert repo.run(*arguments, code=2).stderr
 
 
-def test_the_version(repo):
+def test_the_version_is_printed(repo):
     assert repo.run("--version", code=0).stdout == f"scip-fresh {__version__}\n"
 
 

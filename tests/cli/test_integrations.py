@@ -22,7 +22,7 @@ def plugin(tmp_path_factory):
     return site
 
 
-async def test_the_example_plugin(repo, plugin):
+async def test_the_example_plugin_is_loaded_and_judges(repo, plugin):
     repo.env = {"PYTHONPATH": str(plugin)}
     assert list(repo.report()["details"]) == ["scip"]
     repo.write("VERSION", "1.0\n")
@@ -35,7 +35,7 @@ async def test_the_example_plugin(repo, plugin):
         await client.shows("fresh")
 
 
-async def test_a_plugin_that_fails_to_import(repo, plugin, tmp_path):
+async def test_a_plugin_that_fails_to_import_exits_with_4(repo, plugin, tmp_path):
     broken = shutil.copytree(plugin, tmp_path / "site")
     (broken / "changelog_check.py").write_text("print('noise')\nimport not_installed\n")
     repo.env = {"PYTHONPATH": str(broken)}
@@ -47,7 +47,7 @@ async def test_a_plugin_that_fails_to_import(repo, plugin, tmp_path):
 
 
 @pytest.mark.timeout(900)
-def test_the_pre_commit_hooks(repo, tmp_path, monkeypatch):
+def test_the_pre_commit_hooks_check_and_reindex(repo, tmp_path, monkeypatch):
     """This also installs the package from a git repository, outside the checkout."""
     hooks = Repo(tmp_path / "hooks")
     shutil.copytree(

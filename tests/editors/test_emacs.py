@@ -7,7 +7,9 @@ from pathlib import Path
 SESSION = Path(__file__).with_name("emacs_session.el")
 
 
-def test_fresh_edit_stale_quick_fix_fresh(program, snippets, editor_environment, shop, tmp_path):
+def test_fresh_edit_stale_quick_fix_fresh_each_show_in_the_editor(
+    program, snippets, editor_environment, shop, tmp_path
+):
     configuration = tmp_path / "init.el"
     configuration.write_text(snippets["elisp"], encoding="utf-8")
 

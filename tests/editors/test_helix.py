@@ -62,7 +62,7 @@ def helix(program, snippets, editor_environment, shop, tmp_path) -> Iterator[Ter
     terminal.close()
 
 
-def test_edit_diagnostic_quick_fix_fresh(helix, shop, editor_environment):
+def test_edit_diagnostic_quick_fix_fresh_each_show_in_the_editor(helix, shop, editor_environment):
     helix.wait_until(lambda screen: "export interface Item" in screen)
     helix.press("[", "Space", ":write", "Enter", "g", "g")
     helix.wait_until(DIAGNOSTIC_COUNT.search)

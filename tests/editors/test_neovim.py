@@ -10,7 +10,7 @@ SESSION = Path(__file__).with_name("neovim_session.lua")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
-def test_fresh_edit_stale_quick_fix_fresh(
+def test_fresh_edit_stale_quick_fix_fresh_each_show_in_the_editor(
     encoding, program, snippets, editor_environment, shop, tmp_path
 ):
     configuration = tmp_path / "init.lua"

@@ -53,7 +53,7 @@ CHECKOUT = Path(__file__).parents[2]
         ("a.py b.py web/package.json web/a.js", "web:typescript"),
     ],
 )
-def test_projects(files, expected):
+def test_projects_are_found_by_their_markers(files, expected):
     found = find_projects(set(files.split()), {}.get)
     assert [f"{root}:{recipe.language}" for root, recipe in found] == expected.split()
 
@@ -85,7 +85,7 @@ def test_a_small_project_among_large_ones_is_found():
     ]
 
 
-def test_markers():
+def test_markers_are_told_from_other_files():
     paths = ["a/go.mod", "B.sln", "sln", "a/cargo.mod", "a.py"]
     assert list(filter(is_marker, paths)) == ["a/go.mod", "B.sln"]
 

@@ -78,7 +78,7 @@ def test_the_whole_disk_is_never_a_dependency(folder):
     assert not folder.inputs("ruby").folders
 
 
-def test_environments(folder):
+def test_environments_are_found_for_an_untraced_python_index(folder):
     folder.write({"app/env3/pyvenv.cfg": "", "other/.venv/pyvenv.cfg": ""}, ignored=True)
     expected = {"app/.venv", "app/venv", "app/env3", ".venv", "venv"}
     assert folder.inputs("python").environments == expected

@@ -98,7 +98,7 @@ def test_a_live_rustup_proxy_is_identified_by_what_it_runs(folder):
         ),
     ],
 )
-def test_commands(folder, language, marker, command):
+def test_commands_have_the_arguments_that_each_indexer_needs(folder, language, marker, command):
     name, *words = command.split()
     program = folder.program(f"bin/{name}")
     folder.write({f"app/{marker}": ""})
@@ -137,7 +137,7 @@ def test_the_dart_indexer_is_looked_for_in_the_pub_cache(folder):
     assert not launch.notices
 
 
-def test_a_configured_command(folder):
+def test_a_configured_command_is_found_and_given_its_output(folder):
     def plan(*command):
         return plan_command(command, str(folder.path), "app", "/out")
 

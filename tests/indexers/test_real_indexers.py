@@ -29,7 +29,7 @@ def test_plain_javascript_leaves_nothing_behind(folder):
     assert set((folder.path / "web").rglob("*")) == before
 
 
-def test_nested_tsconfigs_under_a_bare_package(folder):
+def test_nested_tsconfigs_under_a_bare_package_are_all_indexed(folder):
     folder.write({"package.json": {}, "tool.js": ADD})
     for name in ("client", "server", "test/fixtures"):
         folder.write({f"{name}/tsconfig.json": {}, f"{name}/add.ts": ADD})
@@ -44,7 +44,7 @@ def test_nested_tsconfigs_under_a_bare_package(folder):
         ("npm install --offline --no-audit", "*", "node_modules/.package-lock.json"),
     ],
 )
-def test_workspaces(folder, install, spec, marker):
+def test_workspaces_are_connected_under_each_package_manager(folder, install, spec, marker):
     uses_lib = {"version": "1.0.0", "dependencies": {"lib": spec}}
     folder.write(
         {
@@ -72,14 +72,14 @@ def test_workspaces(folder, install, spec, marker):
     assert (folder.path / marker).is_file()
 
 
-def test_python_with_no_marker_and_no_git(folder):
+def test_python_with_no_marker_and_no_git_is_indexed(folder):
     folder.write({"a.py": "def f(): ...\n", "b.py": "from a import f\nf()\n"})
     index = folder.index("python")
     assert set(index) == {"a.py", "b.py"}
     assert "scip-python python . 0.0.0 a/f()." in index["a.py"] & index["b.py"]
 
 
-def test_python_in_a_src_folder_that_is_not_installed(folder):
+def test_python_in_a_src_folder_that_is_not_installed_is_connected(folder):
     folder.write({"requirements.txt": "", "src/p/__init__.py": "", "src/p/a.py": "def f(): ..."})
     folder.write({"tests/t.py": "from p.a import f\nf()\n"})
     folder.run("git", "init")

@@ -45,7 +45,7 @@ def test_a_damaged_stamp_is_refused_or_unchanged(start, length, junk):
 @pytest.mark.parametrize(
     "content", [b"[" * 100_000, b"9" * 10_000, b"\xff\xfe\x00", b"null", b"[]"], ids=len
 )
-def test_hostile_json(tmp_path, content):
+def test_hostile_json_is_refused(tmp_path, content):
     Repo(tmp_path).write(slice_path("scip"), content)
     assert not isinstance(decode_stamp(content), Stamp)
     slice_, fault = read_slice(str(tmp_path), "scip")
@@ -101,7 +101,7 @@ def test_git_says_why_it_cannot_answer(tmp_path, monkeypatch):
     assert "did not answer" in probe.head().commit.reason
 
 
-def test_names_that_look_like_gits_own_columns(tmp_path):
+def test_names_that_look_like_gits_own_columns_are_listed_exactly(tmp_path):
     decoy = f"x 160000 {'a' * 40} 0\tb"
     repo = Repo.create(tmp_path, {"? a": "", decoy: ""}, commit=False)
     (repo / "link").symlink_to("? a")

@@ -9,7 +9,7 @@ from tests.support.client import serving
 from tests.support.repos import Repo
 
 
-def test_a_rust_module_that_is_generated_later(tmp_path, stand_in):
+def test_a_rust_module_that_is_generated_later_makes_the_index_stale(tmp_path, stand_in):
     files = {"Cargo.toml": "", "src/lib.rs": "pub mod gen;", "a.py": "", ".gitignore": "gen.rs\n"}
     repo = Repo.create(tmp_path / "repo", files)
     repo.configure({"indexer": "rust-analyzer", "command": stand_in.index["command"]})
@@ -27,7 +27,7 @@ def test_a_kept_index_that_lacks_an_ignored_document_is_not_restored(rig):
     rig.expect("digest_mismatch", {"gen/g.py": "modified"})
 
 
-async def test_a_link_that_brings_sources_in(rig, tmp_path):
+async def test_a_link_that_brings_sources_in_makes_them_inputs(rig, tmp_path):
     shared = Repo(tmp_path / "shared")
     shared.write("deep/m.py", "m=1\n")
     Repo(tmp_path / "data").write("table.csv", "1\n")
@@ -59,7 +59,7 @@ def test_a_link_to_a_huge_folder_is_given_up(tmp_path):
 
 
 @pytest.mark.parametrize("place", ["configured", "user", "nested"])
-async def test_ignore_rules_outside_gitignore(rig, tmp_path, monkeypatch, place):
+async def test_ignore_rules_outside_gitignore_are_watched(rig, tmp_path, monkeypatch, place):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     rules = {"configured": "../rules", "user": "../config/git/ignore"}.get(place)
     if place == "configured":
@@ -74,7 +74,7 @@ async def test_ignore_rules_outside_gitignore(rig, tmp_path, monkeypatch, place)
         await client.shows("coverage_gap", {"sub/skip_b.py": "added"})
 
 
-async def test_a_link_in_the_middle_of_a_chain(rig):
+async def test_a_link_in_the_middle_of_a_chain_is_watched(rig):
     rig.write("one.txt", "v=1\n")
     rig.write("two.txt", "v=2\n")
     (rig / "current").symlink_to("one.txt")
@@ -86,7 +86,7 @@ async def test_a_link_in_the_middle_of_a_chain(rig):
         await client.shows("digest_mismatch", {"v.py": "modified"})
 
 
-async def test_a_tracked_file_in_an_ignored_folder(rig):
+async def test_a_tracked_file_in_an_ignored_folder_is_watched(rig):
     async with serving(rig.path) as client:
         rig.write("gen/x.lock", "1")
         rig.git("add", "--force", "gen/x.lock")

@@ -69,7 +69,7 @@ async def test_restricted_mode_runs_nothing(rig, stand_in):
 
 
 @pytest.mark.parametrize("how", ["cancel", "request", "restrict", "close", "shutdown", "kill"])
-async def test_stopping_a_run(rig, stand_in, how):
+async def test_stopping_a_run_keeps_the_old_index(rig, stand_in, how):
     rig.run("trust")
     rig.write("a.py", "a=2\n")
     gate = stand_in.pause("print('halfway', flush=True)")
@@ -128,7 +128,7 @@ async def test_a_failure_and_a_hand_off_are_shown(rig, stand_in, tmp_path):
         assert note.startswith((other / ".scip-fresh/handoff").as_uri())
 
 
-async def test_stamp(tmp_path):
+async def test_stamp_adopts_an_index(tmp_path):
     repo = Repo.sample(tmp_path / "repo", "python", index=True)
     async with serving(repo.path) as client:
         await client.execute("scipFresh.stamp")

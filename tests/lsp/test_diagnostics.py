@@ -14,7 +14,7 @@ def shop(tmp_path):
     return repo
 
 
-async def test_edit_commit_quick_fix_fresh(repo):
+async def test_edit_commit_quick_fix_fresh_each_show_in_the_diagnostics(repo):
     async with serving(repo.path) as client:
         assert client.statuses[0]["workspace"] == repo.path.as_uri()
         uri = await client.open(repo / "a.py")
@@ -66,7 +66,7 @@ async def test_nothing_nags(tmp_path, index):
 @pytest.mark.parametrize(
     ("encoding", "start", "end"), [("utf-8", 28, 35), ("utf-16", 20, 25), ("utf-32", 18, 23)]
 )
-async def test_positions_in_each_encoding(shop, encoding, start, end):
+async def test_positions_in_each_encoding_mark_the_same_text(shop, encoding, start, end):
     shop.write(
         "shop/unicode.py", (shop / "shop/unicode.py").read_text().replace("def größe", "def other")
     )

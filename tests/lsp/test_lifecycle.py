@@ -11,7 +11,7 @@ from tests.support.client import serving
 from tests.support.repos import SCIP_FRESH, outcome_of
 
 
-async def test_several_folders(repo, rig):
+async def test_several_folders_each_get_their_own_status(repo, rig):
     (repo / "sub").mkdir()
     async with serving(repo.path, repo / "sub") as client:
         assert client.status(repo / "sub")["root"] == repo.path.as_uri()
@@ -45,7 +45,7 @@ async def test_a_bad_configuration_is_shown_and_outlived(rig, stand_in):
 
 
 @pytest.mark.parametrize(("ending", "code"), [("exit", 1), ("end of input", 0), ("editor dies", 1)])
-def test_endings_without_shutdown(repo, ending, code):
+def test_endings_without_shutdown_end_the_server(repo, ending, code):
     def send(**message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
@@ -69,7 +69,7 @@ def test_endings_without_shutdown(repo, ending, code):
 
 
 @pytest.mark.parametrize("leaver", ["x", "y"])
-async def test_folders_that_come_to_lie_in_different_workspaces(rig, leaver):
+async def test_folders_that_come_to_lie_in_different_workspaces_are_judged_apart(rig, leaver):
     rig.write("x/x.py", "")
     rig.write("y/y.py", "")
     rig.reindex()
@@ -84,7 +84,7 @@ async def test_folders_that_come_to_lie_in_different_workspaces(rig, leaver):
         assert revisions == sorted(set(revisions))
 
 
-async def test_a_folder_whose_link_is_pointed_elsewhere(rig, tmp_path):
+async def test_a_folder_whose_link_is_pointed_elsewhere_is_followed_there(rig, tmp_path):
     (tmp_path / "empty").mkdir()
     (tmp_path / "current").symlink_to(rig.path)
     async with serving(tmp_path / "current") as client:
@@ -93,7 +93,7 @@ async def test_a_folder_whose_link_is_pointed_elsewhere(rig, tmp_path):
         await client.shows("upstream_scip_unavailable")
 
 
-async def test_a_folder_that_does_not_exist(tmp_path):
+async def test_a_folder_that_does_not_exist_is_named_in_a_message(tmp_path):
     async with serving(tmp_path / "gone") as client:
         await client.execute()
         assert "Check that it exists" in client.messages[0].message

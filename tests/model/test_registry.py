@@ -16,7 +16,7 @@ from tests.support.repos import Repo
 FRESH = Fresh(indexed_at=datetime(2026, 1, 31, tzinfo=UTC))
 
 
-def test_the_built_in_checks():
+def test_the_built_in_checks_are_registered():
     names = {"scip", "runtime_trace", "semgrep", "gitleaks", "conventions"}
     assert default_freshness_registry.registered_names() == names
 

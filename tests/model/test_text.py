@@ -25,7 +25,7 @@ awkward = st.lists(st.sampled_from(pieces) | st.text(max_size=3), max_size=30).m
         ("x" * 600, "x" * 497 + "..."),
     ],
 )
-def test_what_is_removed(text, shown):
+def test_what_is_removed_does_not_reach_the_screen(text, shown):
     assert sanitise(text) == shown
 
 

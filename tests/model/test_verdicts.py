@@ -43,7 +43,7 @@ fresh = st.builds(Fresh, indexed_at=st.datetimes(timezones=st.just(UTC)))
         (IndexerError, {"kind": "indexer_error", "message": "no"}, "low"),
     ],
 )
-def test_each_reasons_shape_and_confidence(reason, shape, confidence):
+def test_each_reasons_shape_and_confidence_is_as_documented(reason, shape, confidence):
     verdict = Stale(reason=reason(**{key: shape[key] for key in shape if key != "kind"}))
     assert json.loads(verdict.model_dump_json()) == {"kind": "stale", "reason": shape}
     assert confidence_of(verdict) == confidence
@@ -77,7 +77,7 @@ def test_every_variant_survives_json(verdict):
         {"kind": "stale", "reason": {"kind": "commits_behind", "n": 0, "last_indexed": "9f"}},
     ],
 )
-def test_what_is_refused(shape):
+def test_what_is_refused_raises_a_validation_error(shape):
     with pytest.raises(ValidationError):
         FRESHNESS.validate_python(shape)
 

@@ -29,7 +29,7 @@ def watches_of(client):
 
 
 @pytest.mark.parametrize("layout", ["plain", "worktree", "reftable", "packed"])
-async def test_commits_and_branch_switches(rig, tmp_path, layout, request):
+async def test_commits_and_branch_switches_reach_the_status(rig, tmp_path, layout, request):
     if layout == "worktree":
         rig.git("worktree", "add", "-b", "start", tmp_path / "linked")
         rig = Repo(tmp_path / "linked")
@@ -54,7 +54,7 @@ async def test_commits_and_branch_switches(rig, tmp_path, layout, request):
         assert revisions == sorted(set(revisions))
 
 
-async def test_folders_that_come_and_go(rig, tmp_path):
+async def test_folders_that_come_and_go_reach_the_status(rig, tmp_path):
     rig.write("pkg/deep/m.py", "m=1\n")
     rig.reindex()
     async with serving(rig.path) as client:
@@ -77,7 +77,7 @@ async def test_folders_that_come_and_go(rig, tmp_path):
         await client.shows("coverage_gap", dict.fromkeys(names, "added"))
 
 
-async def test_the_workspace_itself_is_replaced(rig, tmp_path):
+async def test_the_workspace_itself_is_replaced_and_is_watched_again(rig, tmp_path):
     async with serving(rig.path) as client:
         rig.path.rename(tmp_path / "away")
         await client.shows("upstream_scip_unavailable")
@@ -87,7 +87,7 @@ async def test_the_workspace_itself_is_replaced(rig, tmp_path):
         await client.shows("digest_mismatch")
 
 
-async def test_ignored_inputs_links_and_rules(rig, stand_in, tmp_path):
+async def test_ignored_inputs_links_and_rules_are_watched(rig, stand_in, tmp_path):
     rig.write("gen/deep/g.py", "g=1\n")
     (tmp_path / "elsewhere").mkdir()
     (tmp_path / "elsewhere/target.txt").write_text("t=1")
@@ -111,7 +111,7 @@ async def test_ignored_inputs_links_and_rules(rig, stand_in, tmp_path):
         await client.shows("digest_mismatch", {"link.py": "modified"})
 
 
-async def test_installed_packages(repo):
+async def test_installed_packages_reach_the_status_of_an_adopted_index(repo):
     repo.run("stamp", code=0)
     async with serving(repo.path) as client:
         repo.write(".venv/.gitignore", "*")
@@ -152,7 +152,7 @@ async def test_a_save_that_renames_the_file_away_first_never_shows_stale(rig, ga
         await client.shows("digest_mismatch", {"a.py": "deleted"})
 
 
-async def test_a_name_that_kills_the_watcher(rig):
+async def test_a_name_that_kills_the_watcher_does_not_end_the_watching(rig):
     name = os.fsdecode(b"\xff.py")
     async with serving(rig.path) as client:
         rig.write(name, "")
@@ -162,7 +162,7 @@ async def test_a_name_that_kills_the_watcher(rig):
 
 
 @pytest.mark.parametrize("cause", ["watch limit", "folder name", "asked for"])
-async def test_polling_where_watching_is_impossible(rig, cause):
+async def test_polling_where_watching_is_impossible_still_finds_changes(rig, cause):
     options = {"env": {"SCIP_FRESH_POLL": "1"}} if cause == "asked for" else {}
     if cause == "folder name":
         (rig / os.fsdecode(b"\xff")).mkdir()
@@ -178,7 +178,7 @@ async def test_polling_where_watching_is_impossible(rig, cause):
         assert "polling" in report["details"]["scip"]["notes"][0]
 
 
-async def test_a_workspace_opened_through_a_link(rig, tmp_path):
+async def test_a_workspace_opened_through_a_link_is_watched(rig, tmp_path):
     door = tmp_path / "door"
     door.symlink_to(rig.path)
     async with serving(door) as client:

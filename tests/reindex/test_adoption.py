@@ -16,7 +16,7 @@ def bare(tmp_path):
 
 
 @pytest.mark.parametrize(("language", "source"), LANGUAGES)
-def test_audit_then_stamp(tmp_path, language, source):
+def test_audit_then_stamp_takes_an_index_from_unverified_to_fresh(tmp_path, language, source):
     repo = Repo.sample(tmp_path / "repo", language, index=True)
     summary = repo.expect("provenance_unknown")["summary"]
     assert "re-index" in summary and "stamp" in summary
@@ -61,7 +61,7 @@ def test_stamping_a_commit_is_exact_at_once(bare, autocrlf):
     bare.expect("fresh")
 
 
-def test_an_unknown_revision(bare):
+def test_an_unknown_revision_is_a_usage_error(bare):
     assert "nowhere" in bare.run("stamp", "--commit", "nowhere", code=2).stderr
 
 

@@ -26,7 +26,7 @@ def test_an_input_that_is_spelled_out_counts_even_if_ignored(plain):
     plain.expect("digest_mismatch", {"secret.json": "modified"}, name="out")
 
 
-def test_inputs_that_were_edited_to_match_nothing(plain):
+def test_inputs_that_were_edited_to_match_nothing_make_the_index_stale(plain):
     command = {"command": ["sh", "-c", "cat *.txt > {output}"]}
     plain.configure(copy_of("in.txt", "out") | command)
     plain.reindex()
@@ -58,7 +58,7 @@ def test_a_file_that_was_made_by_hand_is_kept_when_it_is_replaced(plain):
     assert ((plain / copy).read_text(), (plain / "NOTES").read_text()) == ("precious", "2")
 
 
-def test_a_link_among_the_inputs(plain):
+def test_a_link_among_the_inputs_counts_by_its_target(plain):
     plain.write("lib/l.txt", "1")
     plain.write("src/a.txt", "1")
     (plain / "src/lib").symlink_to("../lib")

@@ -73,14 +73,14 @@ def test_an_in_place_command_that_writes_nothing_has_not_succeeded(rig, stand_in
     assert kept(rig) == before
 
 
-def test_an_in_place_command_that_succeeds(rig, stand_in):
+def test_an_in_place_command_that_succeeds_gives_a_fresh_index(rig, stand_in):
     rig.configure(stand_in.index | IN_PLACE)
     rig.write("a.py", "a=2\n")
     rig.reindex()
     assert b"a=2" in (rig / "index.scip").read_bytes()
 
 
-def test_no_room_for_the_stamp(rig):
+def test_no_room_for_the_stamp_leaves_the_old_index(rig):
     rig.write("a.py", "a=2\n")
     before = kept(rig)
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (400, 400))  # noqa: E731
@@ -88,7 +88,7 @@ def test_no_room_for_the_stamp(rig):
     assert kept(rig) == before
 
 
-def test_a_command_that_is_not_there(rig, stand_in):
+def test_a_command_that_is_not_there_is_named_in_the_error(rig, stand_in):
     rig.configure(stand_in.index | {"command": ["no-such-indexer", "{output}"]})
     assert "no-such-indexer" in rig.run("reindex", code=3).stderr
 
@@ -121,7 +121,7 @@ def test_two_at_once_run_the_indexer_once(rig, stand_in):
 
 
 @pytest.mark.timeout(1200)
-def test_killed_at_random_moments(rig, stand_in):
+def test_killed_at_random_moments_it_leaves_a_whole_index_and_a_true_verdict(rig, stand_in):
     def index_of(text):
         return encode_metadata() + encode_document("a.py", text=text)
 

@@ -64,7 +64,7 @@ def exercise(index, read):
 
 @quick
 @given(head=st.sampled_from([b"", encode_metadata()]), tail=st.binary(max_size=60))
-def test_any_bytes(path, head, tail):
+def test_any_bytes_are_read_or_refused_cleanly(path, head, tail):
     path.write_bytes(head + tail)
     with suppress(UnreadableIndexError):
         index = IndexFile(str(path))
@@ -74,7 +74,9 @@ def test_any_bytes(path, head, tail):
 
 @quick
 @given(language=st.sampled_from(["python", "typescript", "rust"]), damage=splices, edits=splices)
-def test_damaged_real_indexes_and_sources(samples, path, language, damage, edits):
+def test_damaged_real_indexes_and_sources_raise_nothing_unexpected(
+    samples, path, language, damage, edits
+):
     index, files = samples[language]
     edited = {name: splice(content, edits) for name, content in files.items()}
     exercise(index, edited.get)
@@ -85,7 +87,7 @@ def test_damaged_real_indexes_and_sources(samples, path, language, damage, edits
 
 @quick
 @given(st.sampled_from(TOOLS), st.lists(documents, max_size=3), contents, st.none() | contents)
-def test_any_ranges_over_any_text(path, tool, encoded, first, second):
+def test_any_ranges_over_any_text_raise_nothing(path, tool, encoded, first, second):
     path.write_bytes(encode_metadata(tool) + b"".join(encoded))
     exercise(IndexFile(str(path)), {"x": first, "y": second}.get)
 
@@ -94,7 +96,7 @@ def test_any_ranges_over_any_text(path, tool, encoded, first, second):
 @pytest.mark.timeout(60)
 @pytest.mark.parametrize("tool", TOOLS[:2])
 @pytest.mark.parametrize("unit", [" ", "\n", "a", "é ", "a(", '"\\', "'''\"", "pub ", "\n a"])
-def test_long_repetitive_text(make_index, tool, unit):
+def test_long_repetitive_text_raises_nothing(make_index, tool, unit):
     symbol = "s . . . b#c().(a{})"
     spans = [[n % 2 * n, n, n + 1] for n in range(2000)]
     marks = [(span, symbol.format(span[1] % 700), span[1] < 700, [0, 0, 1, 0]) for span in spans]

@@ -29,7 +29,7 @@ DOCUMENT = encode_document("a.py", [([0, 0, 1], "local 0", True)])
         ("rust", Tool("rust-analyzer", "1.96.0"), 4),
     ],
 )
-def test_real_indexes(samples, language, tool, count):
+def test_real_indexes_list_their_documents(samples, language, tool, count):
     index, _ = samples[language]
     index.validate()
     assert (index.tool, read_tool(index.path), len(index.documents)) == (tool, tool, count)
@@ -88,7 +88,7 @@ def test_joined_indexes_keep_their_own_indexers(make_index):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_bad_content(tmp_path, content, cause):
+def test_bad_content_is_refused_with_its_cause(tmp_path, content, cause):
     (tmp_path / "i").write_bytes(content)
     with pytest.raises(UnreadableIndexError, match=cause):
         IndexFile(str(tmp_path / "i"))
@@ -104,7 +104,7 @@ def test_bad_content(tmp_path, content, cause):
         (lambda path: os.symlink(path, path), "cannot be read"),
     ],
 )
-def test_what_is_not_a_file(tmp_path, read, create, cause):
+def test_what_is_not_a_file_is_refused(tmp_path, read, create, cause):
     create(tmp_path / "i")
     with pytest.raises(UnreadableIndexError, match=cause):
         read(str(tmp_path / "i"))
@@ -119,7 +119,7 @@ def test_what_is_not_a_file(tmp_path, read, create, cause):
         ("MAX_DOCUMENT_FIELDS", "more than 3 fields"),
     ],
 )
-def test_limits(make_index, monkeypatch, limit, cause):
+def test_limits_refuse_an_index_that_passes_them(make_index, monkeypatch, limit, cause):
     monkeypatch.setattr(reader, limit, 3)
     with pytest.raises(UnreadableIndexError, match=cause):
         make_index(*[encode_document("a", [([0, 0, 1], "s", True)] * 3)] * 4).validate()

@@ -8,7 +8,7 @@ from tests.support.indexes import encode_document, encode_metadata
 from tests.support.repos import Repo
 
 
-def test_no_index(tmp_path):
+def test_no_index_is_missing(tmp_path):
     repo = Repo.create(tmp_path / "repo", {"a.py": ""})
     details = repo.expect("upstream_scip_unavailable")
     assert (details["state"], details["expected"]) == ("missing", False)
@@ -34,13 +34,13 @@ def test_a_new_worktree_borrows_nothing(repo, place):
     [lambda old: b"", lambda old: old[:-7], lambda old: b"<html>", lambda old: encode_metadata()],
     ids=["empty", "cut off", "not SCIP", "no documents"],
 )
-def test_a_broken_index(repo, damage):
+def test_a_broken_index_is_called_broken(repo, damage):
     repo.write("index.scip", damage((repo / "index.scip").read_bytes()))
     assert repo.expect("index_unreadable")["state"] == "broken"
     repo.reindex()
 
 
-def test_an_index_that_no_stamp_knows(repo):
+def test_an_index_that_no_stamp_knows_is_unverified(repo):
     repo.write("index.scip", encode_metadata() + encode_document("a.py", text="a=1\n"))
     assert repo.expect("provenance_unknown")["state"] == "unverified"
     repo.write("a.py", "b=1\n")
@@ -56,7 +56,7 @@ def test_an_index_that_no_stamp_knows(repo):
         (lambda old: old.replace(b'"format":1', b'"format":2'), "stamp_format_newer"),
     ],
 )
-def test_a_bad_stamp(repo, damage, error):
+def test_a_bad_stamp_leaves_the_index_unverified(repo, damage, error):
     [stamp] = (repo / ".scip-fresh/stamps").iterdir()
     stamp.write_bytes(damage(stamp.read_bytes()))
     assert "stamp" in repo.expect(error)["summary"]
@@ -64,7 +64,7 @@ def test_a_bad_stamp(repo, damage, error):
 
 
 @pytest.mark.parametrize("locked", ["pkg/b.py", "pkg"])
-def test_an_input_that_cannot_be_read(rig, locked):
+def test_an_input_that_cannot_be_read_leaves_the_index_unverified(rig, locked):
     rig.write("pkg/b.py", "")
     rig.reindex()
     if os.geteuid() == 0:

@@ -92,7 +92,7 @@ def test_without_inputs_the_documents_extensions_are_the_patterns(tmp_path, stan
     repo.expect("coverage_gap", {"app/new.py": "added"}, name="mine")
 
 
-def test_an_artifact(tmp_path):
+def test_an_artifact_is_judged_and_built_like_an_index(tmp_path):
     repo = Repo.create(tmp_path / "repo", {"src/a.c": "int a;\n", "tags": "by hand"})
     command = ["sh", "-c", 'cat src/*.c > "$0"', "{output}"]
     repo.configure(

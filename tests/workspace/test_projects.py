@@ -20,7 +20,7 @@ def monorepo(path, stand_in, names):
     return repo
 
 
-def test_fifty_projects_and_one_that_depends_on_another(tmp_path, stand_in):
+def test_fifty_projects_and_one_that_depends_on_another_go_stale_separately(tmp_path, stand_in):
     names = ["app", "user", *(f"libs/p{number}" for number in range(48))]
     repo = monorepo(tmp_path, stand_in, [*names, "tests/fixtures/x", "vendor/y", "app/inner"])
     repo.write("user/pyproject.toml", PYPROJECT + '[tool.uv.sources]\napp = { path = "../app" }\n')
@@ -45,7 +45,7 @@ def test_one_failure_does_not_stop_the_rest_and_a_folder_adds_a_project(tmp_path
     assert repo.report()["warnings"] == []
 
 
-def test_two_languages_in_one_folder_and_an_index_in_dot_scip(tmp_path):
+def test_two_languages_in_one_folder_and_an_index_in_dot_scip_are_each_judged(tmp_path):
     repo = Repo.sample(tmp_path / "repo", "typescript")
     repo.write("pyproject.toml", PYPROJECT)
     repo.commit("a.py", "a=1\n")
@@ -127,7 +127,7 @@ def test_an_index_whose_project_is_on_another_branch_is_left_alone(tmp_path, sta
     assert states(repo) == {"app/index.scip": "fresh", "new/index.scip": "fresh"}
 
 
-def test_a_projects_index_that_lies_in_the_top_dot_scip(tmp_path):
+def test_a_projects_index_that_lies_in_the_top_dot_scip_is_matched_to_its_project(tmp_path):
     files = {
         f"{name}/{file}": "{}" for name in ("api", "web") for file in ("tsconfig.json", "a.ts")
     }

@@ -88,7 +88,7 @@ def summarise(report):
 
 
 @pytest.mark.timeout(0)
-def test_random_histories(tmp_path, stand_in):
+def test_random_histories_agree_with_the_oracle(tmp_path, stand_in):
     stand_in.before("version = f'run<{run}>'")
     runner, stack, serial, steps = asyncio.Runner(), AsyncExitStack(), count(), count()
     client = runner.run(stack.enter_async_context(serving()))

@@ -26,7 +26,7 @@ def sliced(tmp_path):
     return repo
 
 
-def test_a_slice_alone(sliced):
+def test_a_slice_alone_is_judged_by_its_commit(sliced):
     assert "absent" in sliced.expect("fresh")["summary"]
     assert sliced.report()["index_health"]["scip"]["last_indexed_at"] == "2026-01-31T09:00:00+00:00"
     sliced.write("shop/cart.py", (sliced / "shop/cart.py").read_text().replace("\n", "\r\n"))
@@ -52,20 +52,20 @@ def test_the_index_beside_it_is_audited(sliced):
 
 
 @pytest.mark.parametrize("commit", ["f" * 40, "--output=oops", "HEAD"])
-def test_a_commit_that_git_cannot_count_from(sliced, commit):
+def test_a_commit_that_git_cannot_count_from_counts_as_one_behind(sliced, commit):
     text = (sliced / RAW / "scip.json").read_text()
     sliced.write(f"{RAW}/scip.json", text.replace(sliced.git("rev-parse", "HEAD"), commit))
     warnings = sliced.expect("commits_behind", n=1)["warnings"]
     assert warnings == ["index_health.commits_behind_count_unknown"]
 
 
-def test_without_a_head(sliced):
+def test_without_a_head_the_verdict_is_still_true(sliced):
     shutil.rmtree(sliced / ".git")
     warnings = sliced.expect("repo_not_a_git_workdir")["warnings"]
     assert warnings == ["index_health.head_unresolvable"]
 
 
-def test_a_slice_that_is_no_object(sliced):
+def test_a_slice_that_is_no_object_counts_as_empty(sliced):
     sliced.write(f"{RAW}/scip.json", "[]")
     assert "not a JSON object" in sliced.expect("upstream_scip_unavailable")["summary"]
 
