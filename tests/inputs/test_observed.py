@@ -191,6 +191,7 @@ def test_an_adopted_index_is_stale_over_anything_that_it_might_import(tmp_path):
     repo = indexed(tmp_path, files | {"app/a.ts": "export {}", "shared/en.json": {}})
     repo.run("stamp", code=0)
     repo.commit("README.md", "")
+    repo.write(".vscode/settings.json", "{}")
     repo.expect("fresh", name="app/index.scip")
     repo.write("shared/en.json", json.dumps({"a": 1}))
     repo.write("shared/b.ts", "")

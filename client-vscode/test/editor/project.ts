@@ -11,7 +11,6 @@ export class Project {
     rmSync(join(path, "index.scip"));
     this.git("init", "--initial-branch=main");
     // Any JSON file that git lists could be imported, so it is an input of a stamped index.
-    this.write(".git/info/exclude", ".vscode/\n");
     this.commit();
   }
 

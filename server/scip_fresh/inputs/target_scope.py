@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -26,32 +26,18 @@ if TYPE_CHECKING:
 
 def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = True) -> Scope:
     """Returns the scope that the configuration and the recipe give an index."""
-    recipe = recipe_named(stored.recipe) if stored.recipe else None
-    skipped: tuple[str, ...] = ()
-    if stored.traced and recipe:
-        config = recipe.markers
-        wanted = recipe.sources + config
-    elif target.inputs:
-        wanted, config = target.inputs, ANY_CONFIG
-    elif recipe:
-        config, skipped = recipe.config + stored.imported, recipe.exclude
-        wanted = (stored.extensions or recipe.sources) + config
-    elif stored.extensions:
-        wanted, config = stored.extensions, ()
-    else:
-        wanted, config = ANY_SOURCE + ANY_CONFIG, ANY_CONFIG
+    wanted, config, is_skipped = _patterns_of(target, stored)
     bases = tuple(dict.fromkeys((target.root, *stored.folders)))
     # Where the whole workspace counts, so do the projects in it.
     nested = () if target.inputs or "" in stored.folders else stored.nested
     inherited = {above for base in bases for above in islice(upwards(base, tree.top), 1, None)}
     named = *stored.environments, *stored.files, *target.named_inputs()
-    is_own = own_files(target, wanted)
     roles = Roles(
         output=target.path,
         bases=bases,
         wanted=Patterns(wanted),
         config=Patterns(config),
-        is_skipped=(lambda path: not is_own(path)) if stored.traced else Patterns(skipped).matches,
+        is_skipped=is_skipped,
         excluded=Patterns(target.exclude),
         named=frozenset(() if stored.traced else named),
         above=frozenset(() if stored.traced else inherited),
@@ -61,6 +47,31 @@ def scope_of(tree: Tree, target: Target, stored: StoredScope, *, links: bool = T
     return Scope(
         tree, with_linked_sources(tree, roles) if links and not stored.traced else roles, stored
     )
+
+
+def _patterns_of(
+    target: Target, stored: StoredScope
+) -> tuple[tuple[str, ...], tuple[str, ...], Callable[[str], bool]]:
+    """Returns what is wanted, which of that is configuration, and a test for what is left out."""
+    recipe = recipe_named(stored.recipe) if stored.recipe else None
+    nothing = Patterns(()).matches
+    if stored.traced and recipe:
+        is_own = own_files(target, recipe.sources + recipe.markers)
+        return recipe.sources + recipe.markers, recipe.markers, lambda path: not is_own(path)
+    if target.inputs:
+        return target.inputs, ANY_CONFIG, nothing
+    if not recipe:
+        if stored.extensions:
+            return stored.extensions, (), nothing
+        return ANY_SOURCE + ANY_CONFIG, ANY_CONFIG, nothing
+    own = (stored.extensions or recipe.sources) + recipe.config
+    is_excluded, is_own = Patterns(recipe.exclude).matches, Patterns(own).matches
+
+    def is_skipped(path: str) -> bool:
+        # Data in a hidden place, such as .vscode/settings.json, is a tool's and is not imported.
+        return is_excluded(path) or ("/." in f"/{path}" and not is_own(path))
+
+    return own + stored.imported, recipe.config + stored.imported, is_skipped
 
 
 def pattern_scope(recipe: Recipe | None, documents: Collection[str]) -> StoredScope:
