@@ -10,7 +10,6 @@ export class Project {
     cpSync("../tests/samples/typescript", path, { recursive: true });
     rmSync(join(path, "index.scip"));
     this.git("init", "--initial-branch=main");
-    // Any JSON file that git lists could be imported, so it is an input of a stamped index.
     this.commit();
   }
 
