@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks import serving
+from benchmarks.packages import generate_packages
 from benchmarks.timing import medians, note, row, run
 from benchmarks.trees import configure, generate, git, source_path
 from benchmarks.wire import SCIP_FRESH, Connection
@@ -30,6 +31,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--index-mb", type=int, nargs="*", default=[], help="also try these sizes")
     parser.add_argument("--monorepo", action="store_true", help="also try 50 projects")
+    parser.add_argument("--packages", type=int, nargs="*", default=[], help="real monorepos' sizes")
     parser.add_argument("--real", type=Path, nargs="*", default=[], help="clones to work in")
     parser.add_argument("--idle-seconds", type=float, default=60)
     parser.add_argument("--folder", type=Path, help="keep the generated trees here, and reuse them")
@@ -42,6 +44,8 @@ def main() -> None:
             _generated(folder / str(files), files, options)
         if options.monorepo:
             _monorepo(folder / "monorepo")
+        for count in options.packages:
+            _packages(Path(scratch), count)
         for clone in options.real:
             _real(clone.resolve())
 
@@ -106,6 +110,14 @@ def _monorepo(root: Path) -> None:
     _save(root, root / "packages/p0" / source_path(0), status)
 
 
+def _packages(folder: Path, count: int) -> None:
+    _heading(f"{count:,} packages, with the real indexers")
+    for language in ("typescript", "python"):
+        generate_packages(root := folder / f"{language}-{count}", language, count)
+        total, indexer = _reindex_parts(root)
+        row(f"`reindex` of {language}, beyond the indexer", total - indexer, indexer, "the indexer")
+
+
 def _real(root: Path) -> None:
     """Uses the real indexer. The clone must hold one project, and is left as it was."""
     _heading(root.name)
@@ -127,10 +139,11 @@ def _real(root: Path) -> None:
 
 
 def _reindex_parts(root: Path) -> tuple[float, float]:
-    """Returns the time of one `reindex`, and the lifetime of the indexer within it."""
-
+    """Returns the time of one full run, and the lifetime of the indexer within it."""
     started = time.perf_counter()
-    process = psutil.Popen(REINDEX, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(
+        [*REINDEX, "--force"], cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     seen = []
     while process.poll() is None:
         try:
