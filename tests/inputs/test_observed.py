@@ -218,3 +218,20 @@ async def test_the_server_sees_these_inputs_by_events_and_watches_no_other_packa
         repo.write("node_modules/late/index.d.ts", "export {}")
         changes = {"gen/deep/g.d.ts": "added", "node_modules/late": "added dependency"}
         await client.shows("digest_mismatch", changes)
+
+
+def test_what_says_which_distribution_owns_an_imported_module_is_an_input(tmp_path):
+    site = ".venv/lib/python3.11/site-packages"
+    files = {
+        ".gitignore": ".venv",
+        ".venv/pyvenv.cfg": "",
+        f"{site}/dep.py": "",
+        "a.py": "import dep",
+    }
+    repo = indexed(tmp_path, PYTHON | files)
+    repo.write(f"{site}/dep-1.dist-info/METADATA", "Name: dep\nVersion: 1\n")
+    repo.write(f"{site}/dep-1.dist-info/RECORD", "dep.py,,\n")
+    repo.expect("digest_mismatch", {f"{site}/dep-1.dist-info": "added dependency"})
+    repo.reindex()
+    repo.write(f"{site}/dep-1.dist-info/RECORD", "")
+    repo.expect("digest_mismatch", {f"{site}/dep-1.dist-info": "modified dependency"})

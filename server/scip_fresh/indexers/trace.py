@@ -23,7 +23,7 @@ class NodeTrace(TypedDict):
     read: dict[str, str]
     keys: dict[str, list[str]]
     kinds: dict[str, Kind]
-    listed: list[tuple[str, list[str], list[str]]]
+    listed: list[tuple[str, list[str], bool, list[str]]]
     code: list[str]
 
 
@@ -78,8 +78,8 @@ class Trace:
         for path, keys in node["keys"].items():
             self.used_keys[path].update(tuple(json.loads(key)) for key in keys)
         self.kinds = node["kinds"] | self.kinds
-        for folder, endings, names in node["listed"]:
-            self.listings.setdefault((folder, tuple(endings), True), names)
+        for folder, endings, deep, names in node["listed"]:
+            self.listings.setdefault((folder, tuple(endings), deep), names)
         self.code.update(node["code"])
 
     def collect(self, folder: str) -> None:

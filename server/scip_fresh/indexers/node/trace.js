@@ -24,7 +24,7 @@ const keys = new Map();
 const whole = new Set();
 /** @type {Map<string, string>} */
 const kinds = new Map();
-/** @type {Map<string, [string, readonly string[], string[]]>} */
+/** @type {Map<string, [string, readonly string[], boolean, string[]]>} */
 const listed = new Map();
 /** @type {Set<string>} What the process wrote itself is no input. */
 const written = new Set();
@@ -64,6 +64,19 @@ function only(wanted, action) {
   } finally {
     endings = before;
   }
+}
+
+/**
+ * Returns the names in a folder that end in these ways. Only they become inputs.
+ * @param {string} folder
+ * @param {readonly string[]} wanted
+ */
+function namesEnding(folder, wanted) {
+  const all = real.readdirSync(folder);
+  const names = all.filter((name) => wanted.some((ending) => name.endsWith(ending)));
+  const key = [folder, "", ...wanted].join("\0");
+  if (recording && !listed.has(key)) listed.set(key, [folder, wanted, false, names]);
+  return names;
 }
 
 /** Returns what was seen since the last call. */
@@ -208,7 +221,7 @@ function watchFiles() {
     const entries = /** @type {(string | fs.Dirent)[]} */ (call(...args));
     const names = entries.map((entry) => (typeof entry === "string" ? entry : entry.name));
     const key = [file, ...endings].join("\0");
-    if (!listed.has(key)) listed.set(key, [file, endings, names]);
+    if (!listed.has(key)) listed.set(key, [file, endings, true, names]);
     return entries;
   });
 }
@@ -237,4 +250,4 @@ if (folder && tool) {
   });
 }
 
-module.exports = { drain, only, untraced };
+module.exports = { drain, namesEnding, only, untraced };

@@ -1,6 +1,6 @@
 """Reads which distributions a site-packages folder holds. It needs no pip, and runs nothing.
 
-None of this is an input. The adapter reads a distribution's metadata when a document uses it.
+None of this is an input. The adapter reads a distribution's record when a document uses it.
 """
 
 import csv
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scip_fresh.files.reading import names_in
+from scip_fresh.files.signatures import sign
 
 
 class Distribution(NamedTuple):
@@ -20,8 +21,8 @@ class Distribution(NamedTuple):
 
     name: str
     version: str
-    metadata: str
-    """The absolute path of the file that gives the name and the version."""
+    record: str
+    """The absolute path of its `.dist-info` or `.egg-info`."""
     files: tuple[str, ...]
     """Its modules, relative to site-packages and with `/` between their parts."""
 
@@ -59,17 +60,13 @@ def normalised(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
-def _signature(folder: str) -> tuple[int, int]:
-    """An installer makes the folder anew, so this tells a server when to read it again."""
-    try:
-        status = os.stat(folder)
-    except OSError:
-        return 0, 0
-    return status.st_ino, status.st_ctime_ns
+def _signature(folder: str) -> tuple[int, ...]:
+    """Returns what tells a server when to read a distribution again."""
+    return tuple(sign([folder, f"{folder}/METADATA", f"{folder}/RECORD"]))
 
 
 @lru_cache(maxsize=4096)
-def _read(folder: str, _signature: tuple[int, int]) -> Distribution | None:
+def _read(folder: str, _signature: tuple[int, ...]) -> Distribution | None:
     distribution = PathDistribution(Path(folder))
     try:
         fields = distribution.metadata
@@ -81,8 +78,6 @@ def _read(folder: str, _signature: tuple[int, int]) -> Distribution | None:
     except (OSError, ValueError, TypeError, csv.Error):
         return None
     modules = tuple(file for file in files if not file.startswith(".."))
-    holder = "METADATA" if folder.endswith(".dist-info") else "PKG-INFO"
-    metadata = os.path.join(folder, holder) if os.path.isdir(folder) else folder
     # The packages of Linux distributions often come without a RECORD.
     modules = modules or tuple(f"{top}/__init__.py" for top in tops)
-    return Distribution(name, version, metadata, modules) if name and version else None
+    return Distribution(name, version, folder, modules) if name and version else None

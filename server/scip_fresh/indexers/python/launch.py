@@ -101,7 +101,7 @@ def _environment(each: Environment, paths: list[str], installed: list[Distributi
         "pythonVersion": each.python_version,
         "searchPaths": paths,
         "owners": {
-            module: {"name": owner.name, "version": owner.version, "metadata": owner.metadata}
+            module: {"name": owner.name, "version": owner.version, "record": owner.record}
             for module, owner in owners(installed).items()
         },
     }

@@ -5,7 +5,11 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { isExcluded } = require("../../node/exclusions.js");
+const { namesEnding } = require("../../node/trace.js");
 const { ancestors, deepest, isInside, moduleName, relativePath } = require("./paths.js");
+
+const RECORD_ENDINGS = [".dist-info", ".egg-info"];
+const RECORD_FILES = ["METADATA", "PKG-INFO", "RECORD", "top_level.txt"];
 
 /** @typedef {import("./settings").Member} Member */
 /** @typedef {import("./settings").Environment} Environment */
@@ -25,6 +29,9 @@ const { ancestors, deepest, isInside, moduleName, relativePath } = require("./pa
 const SOURCE_FOLDER = /^(src|sources?|libs?|py|python|packages)$/;
 
 class Layout {
+  /** @type {Set<string>} */
+  #claimsRead = new Set();
+
   /** @param {import("../../node/protocol").Job<import("./settings").Settings>} job */
   constructor({ indexer, root, sources, settings }) {
     this.root = root;
@@ -112,6 +119,7 @@ class Layout {
       const searchPath = deepest(environment.searchPaths, file);
       if (searchPath && (!member || /^(site|dist)-packages$/.test(path.basename(searchPath)))) {
         const place = this.#installed("installed", moduleName(file, searchPath), environment);
+        if (!place.package?.version) this.#readClaimsIn(searchPath);
         return { ...place, searchPath };
       }
     }
@@ -142,9 +150,31 @@ class Layout {
       .map((_, count) => parts.slice(0, parts.length - count).join("."))
       .filter((prefix) => Object.hasOwn(environment.owners, prefix))
       .map((prefix) => environment.owners[prefix])[0];
-    // Reading this makes it an input, so an upgrade counts only if the package is used.
-    if (owner && fs.existsSync(owner.metadata)) fs.readFileSync(owner.metadata);
+    if (owner) this.#readClaim(owner.record);
     return { kind, module, package: owner ?? { name: parts[0] ?? "", version: "" }, environment };
+  }
+
+  /**
+   * Reading a distribution's record makes it an input, so an upgrade counts only if it is used.
+   * @param {string} record
+   */
+  #readClaim(record) {
+    if (this.#claimsRead.has(record)) return;
+    this.#claimsRead.add(record);
+    for (const file of [record, ...RECORD_FILES.map((name) => path.join(record, name))]) {
+      if (fs.existsSync(file) && fs.statSync(file).isFile()) fs.readFileSync(file);
+    }
+  }
+
+  /**
+   * A module that no distribution owns could come to be owned by any in its folder.
+   * @param {string} folder
+   */
+  #readClaimsIn(folder) {
+    if (this.#claimsRead.has(folder)) return;
+    this.#claimsRead.add(folder);
+    for (const name of namesEnding(folder, RECORD_ENDINGS))
+      this.#readClaim(path.join(folder, name));
   }
 
   /**

@@ -37,6 +37,6 @@ export interface Environment {
 }
 
 export interface Distribution extends Package {
-  /** The file that gives the name and the version. */
-  metadata: string;
+  /** Its `.dist-info` or `.egg-info`. */
+  record: string;
 }
