@@ -41,7 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
     _completes_paths(
         check.add_argument("paths", nargs="*", metavar="PATH", help="exit by these files alone")
     )
-    reindex = command("reindex", "rebuild the indexes that are not fresh, then report")
+    reindex = command("reindex", "re-index what is not fresh, then report")
     _completes_paths(
         reindex.add_argument("names", nargs="*", metavar="NAME", help="an index, or a project")
     )
