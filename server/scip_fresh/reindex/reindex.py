@@ -18,7 +18,7 @@ from scip_fresh.reindex.failures import recording_failure
 from scip_fresh.reindex.handoff import hand_off
 from scip_fresh.reindex.parallel import run_together
 from scip_fresh.reindex.replaced import recover
-from scip_fresh.reindex.runner import Control
+from scip_fresh.reindex.runner import Control, IndexerFailedError
 from scip_fresh.reindex.shortcuts import Shortcuts
 from scip_fresh.reindex.swap import swap_in
 from scip_fresh.reindex.update.facts import CannotUpdateError
@@ -138,10 +138,9 @@ class _Reindex:
     def _make(self, target: Target, scratch: str, *, may_retry: bool = True) -> None:
         tree, control = self._tree, self._control
         known = self._workspace.stamp_folder.latest().get(target.path)
-        empty = os.path.join(scratch, "empty")
-        if result := build_empty(tree, target, known, empty):
-            control.say(f"No source is left for {sanitise(target.name)}, so its index is empty.")
-            return swap_in(self._workspace, target, scratch, result, empty, control.say)
+        # A command may find sources that we do not know of, so it gets its chance first.
+        if not target.command and self._leave_empty(target, scratch, known):
+            return None
         trust.require(tree.workspace, target, control.consent)  # Planning starts programs too.
         build = Build(tree, target, scratch)
         caveat = ""
@@ -160,9 +159,22 @@ class _Reindex:
                     return self._make(target, scratch, may_retry=False)
                 caveat = f"built in full after an update failed: {error}"
                 control.say(f"The update of {sanitise(target.name)} failed: {error}.")
-        result = self._run_in_full(target, build, known)
+        try:
+            result = self._run_in_full(target, build, known)
+        except IndexerFailedError:
+            if target.command and self._leave_empty(target, scratch, known):
+                return None
+            raise
         result = result.model_copy(update={"caveat": result.caveat or caveat})
         return self._finish(target, scratch, result, build.output, keep=not target.lies_outside)
+
+    def _leave_empty(self, target: Target, scratch: str, known: Stamp | None) -> bool:
+        """Swaps in an empty index if the project's last source has gone. Says whether it did."""
+        empty, say = os.path.join(scratch, "empty"), self._control.say
+        if result := build_empty(self._tree, target, known, empty):
+            say(f"No source is left for {sanitise(target.name)}, so its index is empty.")
+            swap_in(self._workspace, target, scratch, result, empty, say)
+        return result is not None
 
     def _run_in_full(self, target: Target, build: Build, known: Stamp | None) -> Stamp:
         self._control.say(f"Indexing {sanitise(target.name)}.")
