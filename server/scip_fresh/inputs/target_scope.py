@@ -97,7 +97,8 @@ def find_scope(
     ignored = {parent(path) for path in documents if path not in files and not is_outside(path)}
     found = {"files": _named_by_command(tree, target), "beside": set() if traced else ignored}
     known = recipe_named(stored.recipe) if stored.recipe else None
-    if known and not traced:
+    # Of a command whose tool we do not know, nothing says that it reads like that recipe's.
+    if known and not traced and not (target.command and stored.extensions):
         for key, paths in _beyond_patterns(tree, target, known, build_report).items():
             found[key] = found.get(key, set()) | paths
     return stored.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
