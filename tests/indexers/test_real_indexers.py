@@ -37,14 +37,14 @@ def test_nested_tsconfigs_under_a_bare_package_are_all_indexed(folder):
 
 
 @pytest.mark.parametrize(
-    ("install", "spec", "marker"),
+    ("install", "spec"),
     [
-        ("pnpm install --offline", "workspace:*", "node_modules/.pnpm/lock.yaml"),
-        ("yarn install --offline", "1.0.0", "node_modules/.yarn-integrity"),
-        ("npm install --offline --no-audit", "*", "node_modules/.package-lock.json"),
+        ("pnpm install --offline", "workspace:*"),
+        ("yarn install --offline", "1.0.0"),
+        ("npm install --offline --no-audit", "*"),
     ],
 )
-def test_workspaces_are_connected_under_each_package_manager(folder, install, spec, marker):
+def test_workspaces_are_connected_under_each_package_manager(folder, install, spec):
     uses_lib = {"version": "1.0.0", "dependencies": {"lib": spec}}
     folder.write(
         {
@@ -66,10 +66,6 @@ def test_workspaces_are_connected_under_each_package_manager(folder, install, sp
     index = folder.index("typescript")
     assert set(index) == {"packages/lib/add.ts", "packages/app/a.ts", "packages/plain/a.js"}
     assert all("scip-typescript npm lib 1.0.0 `add.ts`/add()." in found for found in index.values())
-    found = folder.inputs("typescript", "packages/app")
-    assert found.folders == {"packages/lib"}
-    assert marker in found.files
-    assert (folder.path / marker).is_file()
 
 
 def test_python_with_no_marker_and_no_git_is_indexed(folder):

@@ -52,8 +52,8 @@ def test_an_index_that_no_stamp_knows_is_unverified(repo):
     [
         (lambda old: b"", "stamp_unreadable"),
         (lambda old: old[: len(old) // 2], "stamp_unreadable"),
-        (lambda old: old.replace(b'"adopted":false', b'"adopted":true'), "stamp_unreadable"),
-        (lambda old: old.replace(b'"format":1', b'"format":2'), "stamp_format_newer"),
+        (lambda old: old.replace(b'"built":"full"', b'"built":"adopted"'), "stamp_unreadable"),
+        (lambda old: old.replace(b'"format":2', b'"format":3'), "stamp_format_newer"),
     ],
 )
 def test_a_bad_stamp_leaves_the_index_unverified(repo, damage, error):

@@ -154,17 +154,17 @@ def test_git_refuses_the_owner_and_content_still_decides(repo):
 
 
 @pytest.mark.parametrize(
-    "own_write",
+    ("own_write", "runs"),
     [
-        "Path('deps.lock').write_text('1')",
-        "Path('a.py').write_text('a=1\\n')",
-        "os.makedirs('gen', exist_ok=True); Path('gen/g.py').write_text('g=1')",
+        ("Path('deps.lock').write_text('1')", 2),
+        ("Path('a.py').write_text('a=1\\n')", 2),
+        ("os.makedirs('gen', exist_ok=True); Path('gen/g.py').write_text('g=1')", 1),
     ],
 )
-def test_the_command_writes_inputs_itself_and_the_index_is_fresh(rig, stand_in, own_write):
+def test_the_command_writes_inputs_itself_and_the_index_is_fresh(rig, stand_in, own_write, runs):
     stand_in.before(own_write)
     rig.reindex("--force")
-    assert stand_in.runs == 2
+    assert stand_in.runs == runs
 
 
 def test_a_moved_checkout_stays_fresh(repo, tmp_path):

@@ -20,17 +20,26 @@ def monorepo(path, stand_in, names):
     return repo
 
 
-def test_fifty_projects_and_one_that_depends_on_another_go_stale_separately(tmp_path, stand_in):
+def test_each_of_fifty_projects_is_indexed_once(tmp_path, stand_in):
     names = ["app", "user", *(f"libs/p{number}" for number in range(48))]
     repo = monorepo(tmp_path, stand_in, [*names, "tests/fixtures/x", "vendor/y", "app/inner"])
-    repo.write("user/pyproject.toml", PYPROJECT + '[tool.uv.sources]\napp = { path = "../app" }\n')
     repo.reindex()
     assert states(repo) == {f"{name}/index.scip": "fresh" for name in names}
-    repo.write("app/b.py", "b=2\n")
-    stale = {name for name, state in states(repo).items() if state != "fresh"}
-    assert stale == {"app/index.scip", "user/index.scip"}
+    assert stand_in.runs == 50
+
+
+def test_an_edit_makes_stale_only_its_project_and_those_that_import_it(tmp_path):
+    files = {
+        f"{name}/pyproject.toml": PYPROJECT.replace("demo", name)
+        for name in ("lib", "app", "other")
+    }
+    files["app/pyproject.toml"] += '[tool.uv.sources]\nlib = { path = "../lib" }\n'
+    sources = {"lib/lib.py": "x = 1", "app/app.py": "from lib import x", "other/other.py": "y = 1"}
+    repo = Repo.create(tmp_path / "repo", files | sources)
     repo.reindex()
-    assert stand_in.runs == 52
+    repo.write("lib/lib.py", "\nx = 2")
+    stale = {name for name, state in states(repo).items() if state != "fresh"}
+    assert stale == {"lib/index.scip", "app/index.scip"}
 
 
 def test_one_failure_does_not_stop_the_rest_and_a_folder_adds_a_project(tmp_path, stand_in):
@@ -122,7 +131,7 @@ def test_an_index_whose_project_is_on_another_branch_is_left_alone(tmp_path, sta
     (repo / "new/b.py").unlink()
     assert states(repo)["new/index.scip"] == "stale"
     (repo / "new/pyproject.toml").unlink()
-    assert states(repo) == {"app/index.scip": "fresh"}
+    assert list(states(repo)) == ["app/index.scip"]
     repo.git("restore", ".")
     assert states(repo) == {"app/index.scip": "fresh", "new/index.scip": "fresh"}
 

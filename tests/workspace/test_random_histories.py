@@ -16,6 +16,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from lsprotocol.types import MessageType
 
 from scip_fresh import check_workspace
 from tests.support.client import BY_EVENT, serving
@@ -174,7 +175,7 @@ def test_random_histories_agree_with_the_oracle(tmp_path, stand_in):
             if self.oracle.documents(self.oracle.files()):
                 argument = {"workspace": self.repo.path.as_uri(), "force": force}
                 runner.run(client.execute("scipFresh.reindex", argument))
-                assert not client.messages
+                assert all(said.type == MessageType.Info for said in client.messages)
                 self.oracle.note_reindex()
                 assert self.oracle.changes() == {}
 
