@@ -2,7 +2,15 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  watch,
+  writeFileSync,
+} from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { findPrograms } from "../../src/server/programs";
 
@@ -10,6 +18,8 @@ export interface CodeServer {
   readonly url: string;
   /** Returns the ids of the scip-fresh servers that this editor has started. */
   languageServers(): number[];
+  /** Resolves once the user's settings file holds `text`. */
+  settingsHold(text: string): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -49,8 +59,9 @@ export async function startCodeServer(
   extensions: string,
   { settings = {}, restricted = false, withoutPython = false }: EditorOptions,
 ): Promise<CodeServer> {
-  mkdirSync(join(home, "data/User"), { recursive: true });
-  writeFileSync(join(home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+  const settingsFile = join(home, "data/User/settings.json");
+  mkdirSync(dirname(settingsFile), { recursive: true });
+  writeFileSync(settingsFile, JSON.stringify({ ...QUIET, ...settings }));
   const { program, args, env } = invocation(home, extensions);
   args.push("--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy");
   if (withoutPython) env.PATH = allButPython(env.PATH, join(home, "bin"));
@@ -80,6 +91,11 @@ export async function startCodeServer(
         .trim()
         .split("\n")
         .map(Number),
+    settingsHold: async (text) => {
+      const watcher = watch(dirname(settingsFile));
+      while (!readFileSync(settingsFile, "utf8").includes(text)) await once(watcher, "change");
+      watcher.close();
+    },
     stop: async () => {
       process.kill(-group, "SIGKILL");
       await exited;

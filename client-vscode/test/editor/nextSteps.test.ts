@@ -8,7 +8,7 @@ import { button } from "./workbench";
 
 scenario("one click keeps the index fresh, and never shows it stale", async (project, open) => {
   project.stampIndex();
-  const { editor } = await open();
+  const { editor, server } = await open();
   await editor.expectStatus("fresh");
   await editor.run("SCIP: Re-index Now");
   await editor.notifications("shop (TypeScript) is up to date").waitFor();
@@ -18,9 +18,7 @@ scenario("one click keeps the index fresh, and never shows it stale", async (pro
   await editor.run("SCIP: Re-index Now");
   await button(editor.notifications("Save src/cart.ts"), "Save and Re-index").click();
   await button(editor.notifications("whenever you save"), "Re-index on Save").click();
-  await editor.run("Preferences: Open User Settings (JSON)");
-  await editor.page.locator(".editor-instance .view-line", { hasText: "onSave" }).waitFor();
-  await editor.page.keyboard.press("Escape");
+  await server.settingsHold("onSave");
 
   await editor.open("main.ts");
   await editor.typeAtTop("/* Saved. */");
