@@ -27,10 +27,11 @@ def test_neither_a_sibling_nor_a_fixture_is_taken_for_its_source(tmp_path, stand
     assert "index is empty" in repo.reindex().stderr
 
 
-def test_a_command_is_not_run_over_no_sources(rig, stand_in):
+def test_a_command_that_fails_over_no_sources_leaves_an_empty_index(rig, stand_in):
     (rig / "a.py").unlink()
-    rig.reindex()
-    assert stand_in.runs == 0
+    stand_in.before("sys.exit('no files to index')")
+    assert "index is empty" in rig.reindex().stderr
+    rig.expect("fresh")
 
 
 def test_an_index_whose_project_is_gone_is_mentioned_until_it_is_forgotten(tmp_path, stand_in):
