@@ -9,8 +9,7 @@ from scip_fresh.inputs.stamps import Stamp, StoredScope
 from scip_fresh.inputs.target import Target
 from scip_fresh.inputs.target_scope import scope_of
 from scip_fresh.reindex.stamping import inputs_now, make_stamp, split
-
-_METADATA, _TOOL, _NAME = 1, 2, 1
+from scip_fresh.scip.splice import empty_index
 
 
 def build_empty(tree: Tree, target: Target, known: Stamp | None, output: str) -> Stamp | None:
@@ -26,8 +25,7 @@ def build_empty(tree: Tree, target: Target, known: Stamp | None, output: str) ->
     by_recipe = target.recipe and not (target.command or target.inputs)
     if sources_of(tree, target) if by_recipe else "source" in map(scope.role, inputs):
         return None
-    tool = target.recipe.name if target.recipe else "scip-fresh"
-    content = _field(_METADATA, _field(_TOOL, _field(_NAME, tool.encode())))
+    content = empty_index(target.recipe.name if target.recipe else "scip-fresh")
     os.makedirs(os.path.dirname(output), exist_ok=True)
     with open(output, "wb") as file:
         file.write(content)
@@ -40,8 +38,3 @@ def build_empty(tree: Tree, target: Target, known: Stamp | None, output: str) ->
         commit=tree.commit,
         indexer={},
     )
-
-
-def _field(number: int, body: bytes) -> bytes:
-    """Encodes a protobuf field of under 128 bytes."""
-    return bytes([number << 3 | 2, len(body)]) + body

@@ -7,8 +7,8 @@ from scip_fresh.scip.wire import CUT_OFF, UnreadableIndexError, Wire
 
 _METADATA, _DOCUMENT, _EXTERNAL_SYMBOL = 1, 2, 3
 _NAME = 1
-"""The field that holds a document's path, and a symbol's name."""
-_PROJECT_ROOT = 3
+"""The field that holds a document's path, and the name of a symbol or a tool."""
+_TOOL, _PROJECT_ROOT = 2, 3
 _LENGTH_PREFIXED = 2
 _CHUNK = 1 << 20
 
@@ -81,6 +81,11 @@ def relocate(output: IO[bytes], wire: Wire, project_root: str) -> None:
             output.write(_encode(_METADATA, others + _encode(_PROJECT_ROOT, project_root.encode())))
             copied = piece.end
     _write(output, [Piece(wire, copied, wire.size)])
+
+
+def empty_index(tool: str) -> bytes:
+    """Returns an index that names the tool that made it, and has no documents."""
+    return _encode(_METADATA, _encode(_TOOL, _encode(_NAME, tool.encode())))
 
 
 def _fields(wire: Wire, start: int, limit: int) -> Iterator[tuple[int, int, Piece]]:
