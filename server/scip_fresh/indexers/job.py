@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from scip_fresh.indexers.build_report import BuildReport, FinishedRun
+from scip_fresh.indexers.choices import Choices
 from scip_fresh.indexers.programs import Program
 from scip_fresh.indexers.recipe import Recipe
 from scip_fresh.indexers.trace import Trace
@@ -28,6 +29,8 @@ class Job(NamedTuple):
     program: Program
     seen: Trace
     """Planning reads the disk through this, so that what it reads becomes an input."""
+    choices: Choices
+    """The same, for what it asks of the environment."""
     exclude: tuple[str, ...] = ()
     """The configuration's patterns for files that get no document, even if they are imported."""
 

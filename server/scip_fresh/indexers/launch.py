@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 
 from scip_fresh.host.programs import which
+from scip_fresh.indexers.choices import Choices
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.indexers.programs import Program, find_program, local_folders
 from scip_fresh.indexers.recipe import NODE_BIN, Recipe
@@ -25,11 +26,16 @@ def plan_recipe(
     output: str,
     scratch: str,
     seen: Trace,
+    choices: Choices | None = None,
     exclude: tuple[str, ...] = (),
 ) -> Launch:
     """Plans a run of a built-in indexer. Raises BuildError if something must be installed."""
     program, arguments, notices = find_indexer(recipe, workspace, root)
-    job = Job(recipe, workspace, root, files, sources, scratch, output, program, seen, exclude)
+    choices = choices or Choices(workspace, root)
+    choices.record(*recipe.variables)
+    job = Job(
+        recipe, workspace, root, files, sources, scratch, output, program, seen, choices, exclude
+    )
     stock = Launch(
         argv=[program.path, *arguments, *_with_output(recipe.command[1:], output)],
         env=dict(os.environ) | _NOT_FROM_THE_PROJECT,

@@ -31,13 +31,19 @@ def locate(name: str, cwd: str, first: list[str]) -> str | None:
 
 def find_program(name: str, cwd: str, first: list[str], package: str = "") -> Program | None:
     """Returns what `locate` does, but passes over a tool that rustup has not installed."""
-    for path in _candidates(name, cwd, first):
-        rustup = _rustup_behind(path)
+    for program in programs_in_order(name, cwd, first, package):
+        rustup = rustup_behind(program.path)
         if rustup is None:
-            return Program(path, (path, *_manifest(path, package)))
-        if real := _ask_rustup(rustup, Path(path).stem, cwd):
-            return Program(path, (path, real))
+            return program
+        if real := _ask_rustup(rustup, Path(program.path).stem, cwd):
+            return Program(program.path, (program.path, real))
     return None
+
+
+def programs_in_order(name: str, cwd: str, first: list[str], package: str) -> Iterator[Program]:
+    """Yields each program of this name, starting with that of `locate`. It runs nothing."""
+    for path in _candidates(name, cwd, first):
+        yield Program(path, (path, *_manifest(path, package)))
 
 
 def _candidates(name: str, cwd: str, first: list[str]) -> Iterator[str]:
@@ -61,8 +67,8 @@ def _manifest(path: str, package: str) -> list[str]:
     return [str(candidate) for candidate in candidates if os.path.isfile(candidate)][:1]
 
 
-def _rustup_behind(path: str) -> str | None:
-    """rustup puts a link to itself on PATH for each tool, whether or not that is installed."""
+def rustup_behind(path: str) -> str | None:
+    """Returns rustup if this is the link to it that stands for a tool, installed or not."""
     rustup = which("rustup", [os.path.dirname(path)], batch_files=False)
     return rustup if rustup and rustup != path and os.path.samefile(rustup, path) else None
 

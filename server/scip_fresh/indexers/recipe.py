@@ -29,6 +29,8 @@ class Recipe(NamedTuple):
     warning: str = ""
     local_state: tuple[str, ...] = ()
     """Inputs in a project's folder and those above it, even if ignored or absent."""
+    variables: tuple[str, ...] = ()
+    """The environment variables that choose what the indexer sees."""
     local_bin: str = ""
     """Where a project keeps its own copy of the indexer."""
     package: str = ""

@@ -9,10 +9,11 @@ from pydantic import AwareDatetime, Field, SkipValidation, ValidationError
 
 from scip_fresh.files.digests import digest_bytes
 from scip_fresh.files.reading import read_file
+from scip_fresh.host.files import relative
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.inputs.observed import Observed
 from scip_fresh.model.coverage import Gap
-from scip_fresh.model.names import CACHE, STAMPS
+from scip_fresh.model.names import CACHE, CHOICES, STAMPS
 from scip_fresh.model.report import Built
 from scip_fresh.model.text import count
 from scip_fresh.model.verdicts import Frozen
@@ -57,6 +58,7 @@ class Stamp(Frozen):
     command: tuple[str, ...]
     tool: str | None
     indexer: _Inputs
+    """The indexer's files, and the answers of `indexers.choices`."""
     commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")] | None
     indexed_at: AwareDatetime
     built: Built
@@ -99,6 +101,17 @@ def stamp_path(index_path: str, index_digest: str) -> str:
     The digest in the name lets the old and the new stamp stand side by side during a swap.
     """
     return f"{STAMPS}/{stamp_key(index_path)}.{index_digest}.json"
+
+
+def choice_notes(index_path: str) -> str:
+    """Returns where planning notes which Python it chose for an index."""
+    return f"{CHOICES}/{stamp_key(index_path)}.json"
+
+
+def tool_path(workspace: str, file: str) -> str:
+    """Returns how a stamp names a file of the indexer. One in the workspace moves with it."""
+    near = relative(file, workspace) + "/" * file.endswith("/")
+    return file if near.startswith("..") else near
 
 
 def kept_entry(stamp: Stamp, inputs_digest: str) -> str:

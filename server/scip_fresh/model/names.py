@@ -6,6 +6,7 @@ DEFAULT_INDEX = "index.scip"
 STATE = ".scip-fresh"
 STAMPS = f"{STATE}/stamps"
 CACHE = f"{STATE}/cache"
+CHOICES = f"{STATE}/choices"
 
 SLICES = ".codegenie/context/raw"
 SCIP_SLICE = f"{SLICES}/scip.json"

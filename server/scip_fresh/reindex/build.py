@@ -9,6 +9,7 @@ from scip_fresh.files.digests import ABSENT, digest_file
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.build_report import BuildReport
 from scip_fresh.indexers.catalog import recipe_named
+from scip_fresh.indexers.choices import Choices, files_among
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.launch import plan_command, plan_recipe
 from scip_fresh.indexers.trace import NodeTrace, Trace, traced
@@ -16,9 +17,10 @@ from scip_fresh.inputs.comparison import Comparison, Record
 from scip_fresh.inputs.observing import observe
 from scip_fresh.inputs.scope import Scope
 from scip_fresh.inputs.sources import sources_of
-from scip_fresh.inputs.stamps import Stamp
+from scip_fresh.inputs.stamps import Stamp, choice_notes
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import BuildError
+from scip_fresh.model.names import CHOICES
 from scip_fresh.model.text import some_of
 from scip_fresh.reindex import store
 from scip_fresh.reindex.build_tool import BuildTool
@@ -52,7 +54,14 @@ class Build:
         self.overtaken: set[str] = set()
         """The inputs that changed while an adapter ran."""
         self._plan()
-        self.indexer = identify(tree, self.launch.identity)
+
+    def may_restore(self, kept: Stamp, latest: Stamp | None) -> bool:
+        """Returns whether a kept index was made with this indexer, in this environment.
+
+        An earlier release noted nothing about the environment. Its indexes stand in for each other.
+        """
+        both_older = latest and kept.indexer == latest.indexer == files_among(self.indexer)
+        return kept.indexer == self.indexer or bool(both_older)
 
     def run(
         self,
@@ -109,6 +118,8 @@ class Build:
     def _plan(self) -> None:
         tree, target = self._tree, self._target
         self.seen = Trace()
+        notes_file = tree.absolute(choice_notes(target.path))
+        choices = Choices(tree.workspace, target.root, notes_file)
         self.sources: list[str] = []
         if target.recipe and not target.command:
             self.sources = sources_of(tree, target)
@@ -121,12 +132,17 @@ class Build:
                 output=self.output,
                 scratch=self._scratch,
                 seen=self.seen,
+                choices=choices,
                 exclude=target.exclude,
             )
         else:
             self.launch = plan_command(target.command, tree.workspace, target.root, self.output)
             if not any("{output}" in argument for argument in target.command):
                 self.launch = self.launch._replace(writes=tree.absolute(target.path))
+        if notes := choices.new_notes():
+            store.state_folder(tree.workspace, CHOICES)
+            store.write(self._scratch, notes_file, notes)
+        self.indexer = identify(tree, self.launch.identity) | choices.answers
         # An adapter makes a document of every source, so one that is missing is a failure.
         self._promises_all = self.launch.fallback is not None
 

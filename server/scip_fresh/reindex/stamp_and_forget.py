@@ -3,7 +3,7 @@
 from scip_fresh.files.reading import paths_in
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import StampRefusedError
-from scip_fresh.model.names import CACHE, STAMPS
+from scip_fresh.model.names import CACHE, CHOICES, STAMPS
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex import store
 from scip_fresh.reindex.adopt import adopt
@@ -37,6 +37,6 @@ def forget(workspace: Workspace, target: Target) -> None:
     with store.exclusive(workspace.path, target.path, lambda: None) as scratch:
         recover(workspace.path, scratch, target, lambda _: None)
         spared = [p for p in paths_in(workspace.path, CACHE) if p.endswith(FORMAT_1_ENDING)]
-        for folder in (STAMPS, CACHE):
+        for folder in (STAMPS, CACHE, CHOICES):
             store.forget(workspace.path, folder, target.path, keep=spared)
         clear_failure(workspace.path, target.path)

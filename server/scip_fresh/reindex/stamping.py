@@ -7,12 +7,11 @@ from itertools import chain
 from scip_fresh.files.digests import ABSENT, UNPROVEN, UNREADABLE, digest_set
 from scip_fresh.files.paths import parent, within
 from scip_fresh.files.tree import Tree
-from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Record
 from scip_fresh.inputs.roles import lies_in
 from scip_fresh.inputs.scope import Scope
 from scip_fresh.inputs.sources import own_files
-from scip_fresh.inputs.stamps import Stamp
+from scip_fresh.inputs.stamps import Stamp, tool_path
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.coverage import Cause, Gap
 from scip_fresh.model.errors import UsageError
@@ -41,11 +40,8 @@ def split(inputs: dict[str, str], documents: Collection[str]) -> Record:
 
 
 def identify(tree: Tree, files: Iterable[str]) -> dict[str, str]:
-    """Returns the digests of an indexer's files. Those in the workspace move with it."""
-    paths = []
-    for file in files:
-        near = relative(file, tree.workspace) + "/" * file.endswith("/")
-        paths.append(file if near.startswith("..") else near)
+    """Returns the digests of an indexer's files."""
+    paths = [tool_path(tree.workspace, file) for file in files]
     tree.digests.forget(paths)
     digests = {path: tree.digests.of(path) for path in paths}
     return {path: digest for path, digest in digests.items() if digest not in (ABSENT, UNREADABLE)}

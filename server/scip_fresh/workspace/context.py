@@ -73,4 +73,5 @@ def _held_back(found: Judgement, behind: list[Judgement]) -> Judgement:
     names = some_of([each.path for each in behind])
     verb = "is" if len(behind) == 1 else "are"
     summary = f"it is built from {names}, which {verb} not fresh"
-    return found._replace(freshness=freshness, summary=summary, steps=None)
+    only_here = all(each.only_here for each in behind)
+    return found._replace(freshness=freshness, summary=summary, steps=None, only_here=only_here)

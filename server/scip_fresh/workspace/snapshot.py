@@ -59,6 +59,8 @@ class Judgement(NamedTuple):
     restorable: bool = False
     coverage: Coverage | None = None
     incomplete: bool = False
+    only_here: bool = False
+    """Whether it is stale only by this process's environment, which another may not share."""
     last_failure: LastFailure | None = None
     running: bool = False
 

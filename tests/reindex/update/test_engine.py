@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from scip_fresh.indexers.choices import Choices
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.indexers.node.launch import through_adapter
 from scip_fresh.indexers.programs import Program
@@ -32,7 +33,8 @@ class Toy(Updating):
         sources = sorted(os.listdir(self.project))
         folders = str(self.scratch), str(self.scratch / "out.scip")
         program = Program("toy", (str(manifest),))
-        job = Job(TOY, str(self.project), "", sources, sources, *folders, program, Trace())
+        choices = Choices(str(self.project), "")
+        job = Job(TOY, str(self.project), "", sources, sources, *folders, program, Trace(), choices)
         adapter = Path(__file__).with_name("toy_adapter.js")
         launch = through_adapter(job, Launch([], dict(os.environ), ()), adapter, "1", {})
         for path, text in launch.scratch_files.items():

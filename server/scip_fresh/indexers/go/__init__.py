@@ -14,6 +14,7 @@ RECIPE = Recipe(
     command=words("scip-go --module-version v0.0.0 --output {output}"),
     install="go install github.com/scip-code/scip-go/cmd/scip-go@latest",
     local_state=words("go.sum go.work go.work.sum vendor/modules.txt"),
+    variables=words("GOOS GOARCH GOFLAGS GOWORK CGO_ENABLED"),
     nests=True,
     has_build_report=True,
 )

@@ -21,6 +21,7 @@ RECIPE = Recipe(
     local_state=words(
         "pyrightconfig.json scip-pyrightconfig.json poetry.lock uv.lock pdm.lock Pipfile.lock"
     ),
+    variables=("PYTHONPATH",),
     traced=True,
     listed=words(".so .pyd .pth py.typed"),
     folders_are_modules=True,

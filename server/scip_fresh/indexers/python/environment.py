@@ -10,8 +10,10 @@ import subprocess
 from typing import NamedTuple
 
 from scip_fresh.files.manifests import text_of
-from scip_fresh.host.programs import runnable, which
+from scip_fresh.host.programs import runnable
+from scip_fresh.indexers.choices import PYTHON, USER_SITE
 from scip_fresh.indexers.job import Job
+from scip_fresh.indexers.python.interpreter import is_virtual, prefix_of, python_in
 
 _USUAL_NAMES = (".venv", "venv")
 _ANSWER_SECONDS = 30
@@ -19,7 +21,7 @@ _ANSWER_SECONDS = 30
 _QUESTION = (
     "import json, site, sys;"
     " print(json.dumps(['%d.%d' % sys.version_info[:2], site.getusersitepackages(),"
-    " site.getsitepackages()]))"
+    " site.getsitepackages(), sys.executable or '']))"
 )
 
 
@@ -31,6 +33,8 @@ class Environment(NamedTuple):
     python_version: str
     sites: tuple[str, ...]
     """The site-packages folders."""
+    executable: str = ""
+    """The Python that answered, if one was asked."""
 
 
 def environment_in(job: Job, folder: str) -> Environment | None:
@@ -50,21 +54,24 @@ def environment_at(job: Job, folder: str) -> Environment | None:
     version = re.match(r"\d+\.\d+|", values.get("version") or values.get("version_info", ""))
     sites = _sites_below(job, folder)
     if values.get("include-system-site-packages", "").lower() == "true":
-        sites += _ask(job, _python_in([values.get("home", "")])).sites
+        sites += _ask(job, python_in([values.get("home", "")])).sites
     return Environment(folder, version[0] if version else "", sites)
 
 
 def environment_on_path(job: Job) -> Environment:
     """Returns the environment of the Python that a shell would start, which may be none."""
-    program = _python_in(None)
-    prefix = os.path.dirname(os.path.dirname(program or ""))
-    return (prefix and environment_at(job, prefix)) or _ask(job, program)
+    interpreters = job.choices.interpreters
+    program = interpreters.program
+    environment = _virtual_around(job, program) or _ask(job, program)
+    interpreters.note_answer(environment.executable)
+    job.choices.record(PYTHON)
+    # A launcher may have started the Python of a virtual environment, which -S hides from it.
+    return _virtual_around(job, environment.executable) or environment
 
 
 def search_paths(job: Job, environment: Environment) -> list[str]:
     """Returns the folders that Python would import from, apart from its standard library."""
-    given = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    paths = [job.path(entry) for entry in given]
+    paths = [_as_workspace_spells(job, entry) for entry in job.choices.import_path()]
     for site in environment.sites:
         paths.append(site)
         for name in job.seen.names(site, ".pth"):
@@ -80,10 +87,8 @@ def _is_in_workspace(job: Job, path: str) -> bool:
     return path.startswith(top) or _as_workspace_spells(job, path).startswith(top)
 
 
-def _python_in(folders: list[str] | None) -> str | None:
-    # On Windows, `python3` is most often a stub that opens the Microsoft Store.
-    names = ("python", "python3") if os.name == "nt" else ("python3", "python")
-    return next(filter(None, (which(name, folders) for name in names)), None)
+def _virtual_around(job: Job, program: str | None) -> Environment | None:
+    return environment_at(job, prefix_of(program)) if program else None
 
 
 def _ask(job: Job, program: str | None) -> Environment:
@@ -93,9 +98,6 @@ def _ask(job: Job, program: str | None) -> Environment:
         holder = os.path.dirname(program)
         prefix = os.path.dirname(holder) if os.path.basename(holder) == "bin" else holder
         return Environment(None, "", _sites_below(job, prefix))
-    if os.path.basename(os.path.dirname(program)) == "shims":
-        # Through this file, a version manager such as pyenv chooses which Python answers.
-        job.seen.read(job.path(".python-version"))
     try:
         answer = subprocess.run(
             runnable([program, "-I", "-S", "-B", "-"]),
@@ -105,11 +107,15 @@ def _ask(job: Job, program: str | None) -> Environment:
             timeout=_ANSWER_SECONDS,
             check=True,
         )
-        version, personal, shared = json.loads(answer.stdout)
+        version, personal, shared, executable = json.loads(answer.stdout)
     except (OSError, ValueError, subprocess.SubprocessError):
         return Environment(None, "", ())
-    sites = [*([] if os.environ.get("PYTHONNOUSERSITE") else [personal]), *shared]
-    return Environment(None, version, tuple(s for s in sites if s and s.endswith("-packages")))
+    if not is_virtual(executable):
+        home = os.path.join(os.path.expanduser("~"), "")
+        job.choices.record(USER_SITE + (personal or "").replace(home, f"~{os.sep}", 1))
+    given = [*([] if os.environ.get("PYTHONNOUSERSITE") else [personal]), *shared]
+    sites = tuple(site for site in given if site and site.endswith("-packages"))
+    return Environment(None, version, sites, executable)
 
 
 def _sites_below(job: Job, prefix: str) -> tuple[str, ...]:

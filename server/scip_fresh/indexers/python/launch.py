@@ -117,10 +117,12 @@ def _complete(
         for name, version, _, files in installed
     ]
     env = stock.env | {"PYTHONDONTWRITEBYTECODE": "1"}
+    # The stock program asks the Python on PATH. The runner drops one that came with the code.
     if environment.folder:
-        # The stock program asks the Python on PATH. The runner drops one that came with the code.
         programs = os.path.join(environment.folder, "Scripts" if os.name == "nt" else "bin")
         env["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
+    elif (chosen := job.choices.interpreters).is_off_path and chosen.program:
+        env["PATH"] = os.pathsep.join([os.path.dirname(chosen.program), *os.get_exec_path()])
     name = (f"--project-name={top.name}",) if top.name else ()
     arguments = (*name, "--project-version", top.version, "--environment", listing)
     files = {listing: json.dumps(packages)}

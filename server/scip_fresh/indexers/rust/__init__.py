@@ -15,6 +15,7 @@ RECIPE = Recipe(
     command=words("rust-analyzer scip . --output {output}"),
     install="rustup component add rust-analyzer",
     local_state=words("Cargo.lock .cargo/config.toml .cargo/config"),
+    variables=words("RUSTUP_TOOLCHAIN"),
     nests=True,
     has_build_report=True,
 )

@@ -4,8 +4,8 @@ import os
 from collections.abc import Collection, Iterable
 from itertools import chain
 
-from scip_fresh.files.digests import ABSENT, UNREADABLE, digest_set
-from scip_fresh.files.paths import within
+from scip_fresh.files.digests import digest_set
+from scip_fresh.files.paths import is_outside, within
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Comparison, Record
@@ -25,6 +25,7 @@ from scip_fresh.model.wording import (
     wide_causes,
 )
 from scip_fresh.workspace.judges.base import COUNT_UNKNOWN, Judge
+from scip_fresh.workspace.judges.tooling import Tooling
 from scip_fresh.workspace.snapshot import Judgement
 
 _SOURCE_ADDED = Changed("added", "source")
@@ -42,6 +43,7 @@ class StampedJudge(Judge):
         self.stamp = stamp
         self.scope = scope_of(tree, target, stamp.scope)
         self.comparison = Comparison(self.scope, Record.of(stamp), stamp.inputs_digest)
+        self._tooling = Tooling(tree, target, stamp)
         is_index, excludes = stamp.kind == "scip", self.scope.roles.excludes
         self._coverage = Coverage.of(stamp.indexed, stamp.gaps, excludes) if is_index else None
 
@@ -55,7 +57,7 @@ class StampedJudge(Judge):
         self.comparison.update([*paths, *environments])
 
     def evidence_files(self) -> Iterable[str]:
-        return chain(self.stamp.documents, self.stamp.others, self.stamp.indexer)
+        return chain(self.stamp.documents, self.stamp.others, self._tooling.files)
 
     def evidence_folders(self) -> set[str]:
         return self.comparison.observed.folders() if self.comparison.observed else set()
@@ -65,7 +67,8 @@ class StampedJudge(Judge):
 
     def judge(self) -> Judgement:
         stamp, comparison = self.stamp, self.comparison
-        tooling = self._tooling_changes()
+        tooling, environment = self._tooling_changes(), self._tooling.environment
+        newcomer = self._tooling.newcomer
         compared = comparison.changes
         changes = compared | {
             relative(self.tree.absolute(path), self.tree.workspace): Changed(
@@ -80,26 +83,30 @@ class StampedJudge(Judge):
             (path, compared[path].change)
             for path in (compared.keys() - comparison.now.keys() if stamp.observed else ())
         ]
+        beyond_files = [*tooling.items(), *looked_up, *((each, "changed") for each in environment)]
         finding = StampFinding(
             indexed_at=stamp.indexed_at,
-            expected=digest_set([*tooling.items(), *looked_up], comparison.inputs_digest),
+            expected=digest_set(beyond_files, comparison.inputs_digest),
             actual=stamp.inputs_digest,
             sources_indexed=stamp.sources,
-            changed=len(changes),
+            changed=len(changes) + len(environment),
             sources_added=list(changes.values()).count(_SOURCE_ADDED),
             unreadable=len(comparison.unreadable),
             behind=behind,
             coverage=self._coverage,
         )
         kept = self.tree.absolute(kept_entry(stamp, comparison.inputs_digest))
-        restorable = bool(changes) and not (tooling or looked_up) and os.path.exists(kept)
+        restorable = bool(changes) and not beyond_files and os.path.exists(kept)
         unreadable = sorted(comparison.unreadable)
-        unchanged = not (changes or unreadable)
+        unchanged = not (changes or environment or unreadable)
+        on_path = int(bool(newcomer and is_outside(newcomer)))
         incomplete = unchanged and bool(self._coverage and self._coverage.failures)
         return self.judgement(
             self.rule({EVIDENCE: finding}),
             describe_distance(behind[1]) if behind else "",
             *describe_changes(changes),
+            f"{newcomer} would run now" if newcomer else "",
+            *environment,
             f"cannot read {some_of(unreadable)}" if unreadable else "",
             *(self._describe_unchanged() if unchanged else ()),
             "a kept index can be restored without running the indexer" if restorable else "",
@@ -108,7 +115,7 @@ class StampedJudge(Judge):
             changes=changes,
             versions=dict(comparison.now),
             warnings=(COUNT_UNKNOWN,) if behind and not behind[1].commits else (),
-            wide_cause="; ".join(wide_causes(changes)) or None,
+            wide_cause="; ".join((*wide_causes(changes), *environment)) or None,
             sources=Sources(stamp.documents, comparison.scope.roles, (stamp.others, changes)),
             committed=committed,
             distance=behind[1] if behind else None,
@@ -118,6 +125,7 @@ class StampedJudge(Judge):
             restorable=restorable,
             coverage=self._coverage,
             incomplete=incomplete,
+            only_here=bool(environment or on_path) and len(changes) == on_path,
             # Running the indexer again over the same inputs would fail in the same way.
             steps=() if incomplete else None,
         )
@@ -129,11 +137,9 @@ class StampedJudge(Judge):
 
     def _tooling_changes(self) -> dict[str, str]:
         """Returns the indexer's files that changed, and the configuration if the command did."""
-        changes = {}
-        for path, recorded in self.stamp.indexer.items():
-            # An indexer that is gone from this machine says nothing about the index.
-            if (now := self.tree.digests.of(path)) not in (recorded, ABSENT, UNREADABLE):
-                changes[path] = now
+        changes = self._tooling.edited()
+        if newcomer := self._tooling.newcomer:
+            changes[newcomer] = self.tree.digests.of(newcomer)
         if self.comparison.is_blind() or not self.target.is_built_as(self.stamp):
             changes[CONFIG_FILE] = repr((self.target.command, self.target.root))
         return changes

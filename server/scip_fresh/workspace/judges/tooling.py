@@ -1,0 +1,75 @@
+"""Holds the tools that made an index against those that a rebuild would use. It runs nothing."""
+
+import json
+import os
+from functools import cached_property
+
+from scip_fresh.files.digests import ABSENT, UNREADABLE
+from scip_fresh.files.tree import Tree
+from scip_fresh.indexers.catalog import RECIPES
+from scip_fresh.indexers.choices import Choices, files_among
+from scip_fresh.indexers.programs import local_folders, programs_in_order, rustup_behind
+from scip_fresh.indexers.recipe import NODE_BIN, Recipe
+from scip_fresh.inputs.stamps import Stamp, choice_notes, tool_path
+from scip_fresh.inputs.target import Target
+
+
+class Tooling:
+    """The indexer and the environment of one stamp. PATH is searched once for each rescan."""
+
+    def __init__(self, tree: Tree, target: Target, stamp: Stamp) -> None:
+        self._tree = tree
+        self._target = target
+        self._stamp = stamp
+        self.files = files_among(stamp.indexer)
+
+    def edited(self) -> dict[str, str]:
+        """Returns the present digest of each of the indexer's files that has changed."""
+        # An indexer that is gone from this machine says nothing about the index.
+        return {
+            path: now
+            for path, recorded in self.files.items()
+            if (now := self._tree.digests.of(path)) not in (recorded, ABSENT, UNREADABLE)
+        }
+
+    @cached_property
+    def environment(self) -> list[str]:
+        """A clause for each thing that this process's environment would choose otherwise."""
+        notes = self._tree.absolute(choice_notes(self._stamp.path))
+        choices = Choices(self._tree.workspace, self._stamp.root, notes)
+        return choices.changes_since(self._stamp.indexer)
+
+    @cached_property
+    def newcomer(self) -> str | None:
+        """The path of another version of the indexer, if that is the one which would now run."""
+        recipe, tree, root = self._recipe(), self._tree, self._target.root
+        if recipe is None:
+            return None
+        is_command = bool(self._target.command)
+        first = local_folders(tree.workspace, root, NODE_BIN if is_command else recipe.local_bin)
+        package = "" if is_command else recipe.package
+        for program in programs_in_order(recipe.command[0], tree.absolute(root), first, package):
+            # The last is the package's manifest, if it has one. Launchers differ between copies.
+            telling = tool_path(tree.workspace, program.identity[-1])
+            if telling in self.files or self._is_the_same(telling, recipe):
+                return None
+            if not rustup_behind(program.path):  # Only running rustup tells if it has the tool.
+                return tool_path(tree.workspace, program.path)
+        return None
+
+    def _recipe(self) -> Recipe | None:
+        """Returns the recipe of the indexer that was looked for by its name, if one was."""
+        stamp, target = self._stamp, self._target
+        if not (stamp.tool and stamp.built != "adopted" and target.is_built_as(stamp)):
+            return None
+        if target.command:
+            return next((each for each in RECIPES if each.command[0] == target.command[0]), None)
+        return target.recipe
+
+    def _is_the_same(self, path: str, recipe: Recipe) -> bool:
+        if self.files or os.path.basename(path) != "package.json":
+            return self._tree.digests.of(path) in (*self.files.values(), ABSENT, UNREADABLE)
+        try:  # The index was built through npx.
+            return bool(json.loads(self._tree.read(path) or b"")["version"] == recipe.npx_version)
+        except (ValueError, LookupError, TypeError):
+            return False
