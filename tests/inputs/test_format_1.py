@@ -40,3 +40,32 @@ def test_an_adopted_index_keeps_the_inputs_that_it_was_stamped_with(tmp_path):
     assert (details["adopted"], details["built"]) == (True, "adopted")
     repo.write("node_modules/.package-lock.json", "{}")
     repo.expect("digest_mismatch", {"node_modules/.package-lock.json": "added config"})
+
+
+def with_files_beyond_the_guess(path, language, monkeypatch):
+    """The first release stamped this very commit, and saw no use for the files at its top."""
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_DATE", "2026-01-01T00:00:00Z")
+    shutil.copytree(SAMPLES / language, path / "api")
+    files = {".gitignore": "*.scip\n", "en.json": "{}\n", "common/util.py": "", "README.md": ""}
+    return Repo.create(path, files)
+
+
+@pytest.mark.parametrize(
+    ("language", "missed", "role"),
+    [("typescript", "en.json", " config"), ("python", "common/util.py", "")],
+)
+def test_a_file_that_the_first_release_may_have_missed_makes_the_index_stale(
+    tmp_path, monkeypatch, language, missed, role
+):
+    repo = with_files_beyond_the_guess(tmp_path / "repo", language, monkeypatch)
+    shutil.copytree(STORED / f"guessed-{language}", repo / ".scip-fresh")
+    [name] = repo.report(code=0)["details"]
+    repo.commit("README.md", "No indexer reads this.")
+    repo.expect("fresh", name=name)
+    repo.prepend(missed, "\n")
+    repo.expect("digest_mismatch", {missed: f"modified{role}"}, name)
+    repo.commit()
+    repo.expect("commits_behind", {missed: f"modified{role}"}, name)
+    repo.git("revert", "--no-edit", "HEAD")
+    repo.expect("fresh", name=name)

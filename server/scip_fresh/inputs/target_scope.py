@@ -97,11 +97,30 @@ def find_scope(
     ignored = {parent(path) for path in documents if path not in files and not is_outside(path)}
     found = {"files": _named_by_command(tree, target), "beside": set() if traced else ignored}
     known = recipe_named(stored.recipe) if stored.recipe else None
-    # Of a command whose tool we do not know, nothing says that it reads like that recipe's.
-    if known and not traced and not (target.command and stored.extensions):
-        for key, paths in _beyond_patterns(tree, target, known, build_report).items():
-            found[key] = found.get(key, set()) | paths
-    return stored.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
+    known = known if not traced and reads_like_its_recipe(target, stored) else None
+    beyond = _beyond_patterns(tree, target, known, build_report) if known else {}
+    for key, paths in beyond.items():
+        found[key] = found.get(key, set()) | paths
+    stored = stored.model_copy(update={key: tuple(sorted(paths)) for key, paths in found.items()})
+    is_reported = build_report and build_report.is_complete
+    if (
+        known
+        and not target.inputs
+        and (known.traced or (known.has_build_report and not is_reported))
+    ):
+        return coarse_scope(stored, known)
+    return stored
+
+
+def reads_like_its_recipe(target: Target, stored: StoredScope) -> bool:
+    """Returns False for a command whose tool we do not know, of which nothing says that."""
+    return not (target.command and stored.extensions)
+
+
+def coarse_scope(stored: StoredScope, recipe: Recipe) -> StoredScope:
+    """Only the tools know what an import means, so any file in their language may count."""
+    folders = ("", *filter(is_outside, stored.folders))
+    return stored.model_copy(update={"folders": folders, "imported": recipe.imported})
 
 
 def _beyond_patterns(
@@ -122,19 +141,11 @@ def _beyond_patterns(
         finder.files.update(finder.resolve("", path) for path in build_report.files)
         found["beside"] = {finder.resolve("", folder) for folder in build_report.folders}
     finder.run()
-    folders = finder.folders
-    is_unknown = recipe.traced or (
-        recipe.has_build_report and not (build_report and build_report.is_complete)
-    )
-    if is_unknown and not target.inputs:
-        # Only the tools know what an import means, so any file in their language may count.
-        folders = {"", *filter(is_outside, folders)}
-        found["imported"] = set(recipe.imported)
     awaited = {path for path in finder.awaited if not is_outside(path)}
     bases = target.root, *finder.folders
     return found | {
         "files": finder.files | awaited.difference(tree.listing.ignores.kept(awaited)),
-        "folders": folders,
+        "folders": finder.folders,
         "environments": finder.environments,
         "nested": {path for path in nested if any(within(base, parent(path)) for base in bases)},
     }

@@ -9,6 +9,7 @@ from scip_fresh.files.paths import is_outside, within
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.inputs.comparison import Comparison, Record
+from scip_fresh.inputs.guessed import with_coarse_inputs
 from scip_fresh.inputs.roles import Sources
 from scip_fresh.inputs.stamps import Stamp, kept_entry
 from scip_fresh.inputs.target import Target
@@ -40,7 +41,7 @@ class StampedJudge(Judge):
         self, tree: Tree, registry: FreshnessRegistry, target: Target, stamp: Stamp
     ) -> None:
         super().__init__(tree, registry, target)
-        self.stamp = stamp
+        self.stamp = stamp = with_coarse_inputs(tree, target, stamp)
         self.scope = scope_of(tree, target, stamp.scope)
         self.comparison = Comparison(self.scope, Record.of(stamp), stamp.inputs_digest)
         self._tooling = Tooling(tree, target, stamp)
