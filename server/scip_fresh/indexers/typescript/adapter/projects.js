@@ -172,6 +172,8 @@ function optionsFor(config, folder) {
     // Nothing is written, and these keep the compiler from working out where it would write.
     noEmit: true,
     suppressOutputPathCheck: true,
+    // It would fill the log with a line for each place that each import looks in.
+    traceResolution: false,
   };
 }
 
