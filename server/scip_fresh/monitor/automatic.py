@@ -149,12 +149,16 @@ class Automatic:
 
 
 def _stale(update: Update) -> dict[str, tuple[Target, Judgement]]:
-    """Returns the indexes that a run can help. It cannot help one that is merely incomplete."""
+    """Returns the indexes that a run can help. It cannot help one that is merely incomplete.
+
+    One that is stale only by this process's environment is left alone, or two processes would
+    rebuild it in turns.
+    """
     return {
         target.path: (target, found)
         for target, found in update.snapshot.indexes()
         if target.ours and state_of(found.freshness) == "stale"
-        if found.changes or not found.incomplete
+        if (found.changes or not found.incomplete) and not found.only_here
     }
 
 
