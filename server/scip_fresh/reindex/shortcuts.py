@@ -12,6 +12,7 @@ from scip_fresh.files.paths import join
 from scip_fresh.host.files import relative
 from scip_fresh.host.uris import path_of, uri_of
 from scip_fresh.inputs.comparison import Comparison, Record
+from scip_fresh.inputs.guessed import with_coarse_inputs
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target
 from scip_fresh.inputs.target_scope import scope_of
@@ -60,7 +61,9 @@ class Shortcuts:
 
     def restore(self) -> Stamp | None:
         """Copies out an index of the files as they are, kept here or made in another worktree."""
-        for earlier in self._restorable():
+        for kept_one in self._restorable():
+            stamp = with_coarse_inputs(self._tree, self._target, kept_one.stamp)
+            earlier = kept_one._replace(stamp=stamp)
             if self._holds(earlier.stamp) and self._copy(earlier, self._build.output):
                 return self._restored(earlier)
         return None
@@ -157,7 +160,10 @@ class Shortcuts:
         return same and self._target.is_built_as(stamp)
 
     def _holds(self, stamp: Stamp) -> bool:
-        if not self._has_this_indexer(stamp) or any(gap.is_failure for gap in stamp.gaps):
+        is_older = self._build.may_restore(stamp, self._known) and self._target.is_built_as(stamp)
+        if not (self._has_this_indexer(stamp) or is_older) or any(
+            gap.is_failure for gap in stamp.gaps
+        ):
             return False
         now = self._compare(stamp)
         return not (now.changes or now.unreadable or now.is_blind())
