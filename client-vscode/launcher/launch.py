@@ -12,7 +12,7 @@ LIBRARY = os.path.join(os.path.dirname(os.path.abspath(__file__)), "lib")
 
 
 def probe():
-    # pydantic-core is the one dependency that is built for each Python version.
+    # pydantic-core is built for each Python version, and msgspec for the same ones.
     binary = os.path.join(LIBRARY, "pydantic_core", "_pydantic_core")
     if not any(os.path.exists(binary + suffix) for suffix in EXTENSION_SUFFIXES):
         version = sys.version.split()[0]

@@ -50,9 +50,9 @@ def bundle(target: str, folder: Path, *, with_python: bool) -> None:
         # The other binary wheels use the stable ABI, so one copy serves every version.
         for version in newer:
             extra = Path(scratch, version)
-            _install(pip, target, version, extra, ["--no-deps", "pydantic-core"])
-            for binary in extra.glob("pydantic_core/_pydantic_core.cp*"):
-                shutil.copy(binary, library / "pydantic_core")
+            _install(pip, target, version, extra, ["--no-deps", "msgspec", "pydantic-core"])
+            for binary in extra.glob("*/_*core.cp*"):
+                shutil.copy(binary, library / binary.parent.name)
     # These scripts name the interpreter that built them.
     shutil.rmtree(library / "bin", ignore_errors=True)
     shutil.copytree(

@@ -1,7 +1,7 @@
 """Says whether a SCIP index is stale and why.
 
-The library's names load on first use. That lets a command start git before it imports pydantic,
-which takes 80 ms.
+The library's names load on first use. They need pydantic, which takes 100 ms to load, and which
+a command can do without.
 """
 
 from importlib import import_module

@@ -74,10 +74,17 @@ def test_the_version_is_printed(repo):
 def test_check_loads_no_server_watcher_or_decoder(repo):
     command = [sys.executable, "-X", "importtime", "-m", "scip_fresh", "check"]
     imports = subprocess.run(command, cwd=repo.path, capture_output=True, text=True).stderr
-    assert "pydantic" in imports
-    assert not [
-        n for n in ("pygls", "lsprotocol", "watchfiles", "rich", "protobuf") if n in imports
-    ]
+    assert "scip_fresh.model.report" in imports
+    slow = (
+        "pygls",
+        "lsprotocol",
+        "watchfiles",
+        "rich",
+        "protobuf",
+        "importlib.metadata",
+        "pydantic",
+    )
+    assert not [name for name in slow if name in imports]
 
 
 def test_watch_prints_a_report_at_each_change(repo):

@@ -6,6 +6,7 @@ from scip_fresh.files.paths import is_outside
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.model.errors import UsageError
+from scip_fresh.model.plain import fields_of
 from scip_fresh.model.report import FileStatus, ReportOnFiles
 from scip_fresh.model.text import sanitise
 from scip_fresh.workspace.file_states import file_status
@@ -25,7 +26,7 @@ def report_on_files(tree: Tree, snapshot: Snapshot, folder: str, given: list[str
         return file_status(snapshot, path, misleading_index)
 
     files = {spelled: status(path_of(tree, snapshot, folder, spelled)) for spelled in given}
-    return ReportOnFiles(**dict(snapshot.report()), files=files)
+    return ReportOnFiles(**fields_of(snapshot.report()), files=files)
 
 
 def path_of(tree: Tree, snapshot: Snapshot, folder: str, spelled: str) -> str:

@@ -7,11 +7,14 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+import scip_fresh.model
 from scip_fresh.cli.arguments import parse
 from scip_fresh.cli.steps import describe_steps
 from scip_fresh.host import hooks, memory
+from scip_fresh.host.entry_points import may_have_entry_points
 from scip_fresh.host.files import OUTPUT_ENCODING
 from scip_fresh.model.errors import UserError
+from scip_fresh.model.names import PLUGIN_GROUP
 from scip_fresh.model.text import sanitise
 
 
@@ -35,6 +38,9 @@ def main() -> NoReturn:
 def _run(argv: list[str]) -> int:
     arguments = parse(argv)
     arguments.folder = os.path.join(".", *arguments.before, *arguments.after)
+    scip_fresh.model.is_seen_by_other_code = arguments.command == "server" or may_have_entry_points(
+        PLUGIN_GROUP
+    )
     try:
         code: int = import_module(f"scip_fresh.cli.commands.{arguments.command}").run(arguments)
     except UserError as error:

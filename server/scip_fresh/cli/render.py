@@ -1,6 +1,5 @@
 """Draws a report for a terminal, for Markdown or for a program."""
 
-import json
 import os
 import sys
 from typing import get_args
@@ -8,6 +7,7 @@ from typing import get_args
 from scip_fresh.cli.steps import describe_steps
 from scip_fresh.model.coverage import Gap
 from scip_fresh.model.names import CONFIG_FILE
+from scip_fresh.model.plain import to_json
 from scip_fresh.model.report import (
     FileState,
     IndexDetails,
@@ -46,7 +46,7 @@ _COLOURS: dict[State, int] = {
 def render(report: Report, *, as_json: bool = False, as_markdown: bool = False) -> str:
     """Returns the report in the form that was asked for."""
     if as_json:
-        return json.dumps(report.model_dump(mode="json"))
+        return to_json(report)
     return _markdown(report) if as_markdown else _text(report)
 
 

@@ -10,11 +10,9 @@ import stat
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pydantic import SkipValidation
-
 from scip_fresh.files.digests import digest_bytes
 from scip_fresh.files.reading import kind_of
-from scip_fresh.model.verdicts import Frozen
+from scip_fresh.model.plain import Plain
 
 
 class ListedFolder(NamedTuple):
@@ -36,7 +34,7 @@ class UsedKeys(NamedTuple):
     digest: str
 
 
-class SourceSet(Frozen):
+class SourceSet(Plain):
     """How the sources that the indexer was given differ from the documents that it made."""
 
     undocumented: tuple[str, ...]
@@ -46,10 +44,10 @@ class SourceSet(Frozen):
     """The configuration's `exclude`, as it was."""
 
 
-class Observed(Frozen):
+class Observed(Plain):
     """Paths are workspace paths or, for those far from the workspace, absolute."""
 
-    entries: SkipValidation[dict[str, str]]
+    entries: dict[str, str]
     """What `entry_at` gave for each path that was looked for, and for the folders on the way."""
     listings: tuple[ListedFolder, ...]
     manifests: dict[str, UsedKeys]

@@ -3,9 +3,10 @@
 import json
 import os
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import AwareDatetime, Field, SkipValidation, ValidationError
+from msgspec import Meta
 
 from scip_fresh.files.digests import digest_bytes
 from scip_fresh.files.reading import read_file
@@ -14,18 +15,19 @@ from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.inputs.observed import Observed
 from scip_fresh.model.coverage import Gap
 from scip_fresh.model.names import CACHE, CHOICES, STAMPS
+from scip_fresh.model.plain import Plain, fields_of, from_json, to_json
 from scip_fresh.model.report import Built
 from scip_fresh.model.text import count
-from scip_fresh.model.verdicts import Frozen
 
 FORMAT = 2
 MAX_STAMP_BYTES = 1 << 30
 
 _BODY = b'"stamp":'
-_Inputs = SkipValidation[dict[str, str]]
+_Inputs = dict[str, str]
+_Count = Annotated[int, Meta(ge=0)]
 
 
-class StoredScope(Frozen):
+class StoredScope(Plain):
     """Where an index's inputs lie, beyond what its patterns say."""
 
     recipe: str | None = None
@@ -47,11 +49,11 @@ class StoredScope(Frozen):
     """Whether a trace holds the inputs, so that the patterns need only find new sources."""
 
 
-class Stamp(Frozen):
+class Stamp(Plain):
     """What one index was built from. Each map goes from a workspace path to a digest."""
 
     path: str
-    index_digest: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    index_digest: Annotated[str, Meta(pattern=r"^[0-9a-f]{40}\Z")]
     kind: Literal["scip", "artifact"]
     root: str
     configured: bool
@@ -59,15 +61,15 @@ class Stamp(Frozen):
     tool: str | None
     indexer: _Inputs
     """The indexer's files, and the answers of `indexers.choices`."""
-    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")] | None
-    indexed_at: AwareDatetime
+    commit: Annotated[str, Meta(pattern=r"^[0-9a-f]{40,64}\Z")] | None
+    indexed_at: Annotated[datetime, Meta(tz=True)]
     built: Built
     caveat: str
     scope: StoredScope
     observed: Observed | None
-    inputs_digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-    sources: Annotated[int, Field(ge=0)]
-    indexed: Annotated[int, Field(ge=0)]
+    inputs_digest: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+    sources: _Count
+    indexed: _Count
     """How many sources have a document, or nothing to index."""
     gaps: tuple[Gap, ...]
     documents: _Inputs
@@ -122,9 +124,7 @@ def kept_entry(stamp: Stamp, inputs_digest: str) -> str:
 
 def encode_stamp(stamp: Stamp) -> bytes:
     """Returns the stamp as one line of JSON."""
-    maps = {"indexer", "documents", "others", "alternates"}
-    fields = stamp.model_dump(mode="json", exclude=maps) | {m: getattr(stamp, m) for m in maps}
-    body = json.dumps(dict(sorted(fields.items())), separators=(",", ":")).encode() + b"}"
+    body = to_json(dict(sorted(fields_of(stamp).items())), separators=(",", ":")).encode() + b"}"
     return b'{"format":%d,"checksum":"%b",%b%b' % (FORMAT, digest_bytes(body).encode(), _BODY, body)
 
 
@@ -143,19 +143,9 @@ def decode_stamp(content: bytes) -> Stamp | BadStamp:
         if envelope["format"] > FORMAT:
             return BadStamp("stamp_format_newer")
         body = slice(content.index(_BODY) + len(_BODY), content.rindex(b"}") + 1)
-        checksum = digest_bytes(memoryview(content)[body])
-        stamp = Stamp.model_validate(_MIGRATIONS[envelope["format"]](envelope["stamp"]))
-        maps = (
-            stamp.indexer,
-            stamp.documents,
-            stamp.others,
-            stamp.alternates,
-            stamp.observed.entries if stamp.observed else {},
-        )
-        typed = all(set(map(type, inputs.values())) <= {str} for inputs in maps)
-        if envelope["checksum"] == checksum and typed:
-            return stamp
-    except (ValidationError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        if envelope["checksum"] == digest_bytes(memoryview(content)[body]):
+            return from_json(Stamp, _MIGRATIONS[envelope["format"]](envelope["stamp"]))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
     return BadStamp("stamp_unreadable")
 
@@ -165,7 +155,12 @@ def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
     is_index = fields["kind"] == "scip"
     missing = fields["sources"] - len(fields["documents"]) if is_index else 0
     summary = f"{count(missing, 'file')} had no document when it was built"
-    gap = Gap(cause="not_built", count=missing, paths=(), summary=summary)
+    gap: dict[str, object] = {
+        "cause": "not_built",
+        "count": missing,
+        "paths": [],
+        "summary": summary,
+    }
     return {key: value for key, value in fields.items() if key not in ("adopted", "extent")} | {
         "built": "adopted" if fields["adopted"] else "full",
         "caveat": "",

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from scip_fresh.model.frozen import Frozen
 from scip_fresh.model.report import Report, UnindexedProject
 from scip_fresh.model.steps import Step
-from scip_fresh.model.verdicts import Frozen
 
 SECTION = "scipFresh"
 STATUS = "scipFresh/status"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, Self, TypedDict
 
-from scip_fresh.model.verdicts import Frozen
+from scip_fresh.model.frozen import Frozen
 
 Cause = Literal["project_failed", "skipped", "unsupported", "not_built", "dependencies_missing"]
 

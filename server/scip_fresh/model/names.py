@@ -12,5 +12,8 @@ SLICES = ".codegenie/context/raw"
 SCIP_SLICE = f"{SLICES}/scip.json"
 SLICE_INDEX = f"{SLICES}/scip-index.scip"
 
+PLUGIN_GROUP = "scip_fresh.checks"
+"""The group of entry points through which a package adds a check."""
+
 CHECK_FAILED = "freshness_construction_failed_"
 """How the identifier of a check that raised starts."""

@@ -3,14 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import Field
-
 from scip_fresh.model.coverage import Coverage
+from scip_fresh.model.frozen import Field, Frozen
 from scip_fresh.model.steps import Step
 from scip_fresh.model.verdicts import (
     Confidence,
     Fresh,
-    Frozen,
     IndexFreshness,
     Stale,
     confidence_of,

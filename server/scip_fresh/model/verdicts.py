@@ -4,20 +4,9 @@ from collections.abc import Iterable
 from datetime import UTC
 from typing import Annotated, Literal, assert_never
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
+from scip_fresh.model.frozen import AfterValidator, AwareDatetime, Field, Frozen
 
 Confidence = Literal["high", "medium", "low"]
-
-
-class Frozen(BaseModel):
-    """The base of every model: immutable, with unknown fields refused."""
-
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        defer_build=True,
-        json_schema_serialization_defaults_required=True,
-    )
 
 
 class CommitsBehind(Frozen):

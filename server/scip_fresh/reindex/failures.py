@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from scip_fresh.model.errors import BuildError, CancelledError, NotApprovedError, UserError
+from scip_fresh.model.plain import to_json
 from scip_fresh.model.report import LastFailure
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex import store
@@ -27,7 +28,7 @@ def recording_failure(workspace: str, scratch: str, index_path: str) -> Iterator
         with suppress(OSError, BuildError):  # A full disk must not hide the failure itself.
             store.state_folder(workspace, FAILURES)
             path = os.path.join(workspace, failure_path(index_path))
-            store.write(scratch, path, failure.model_dump_json().encode())
+            store.write(scratch, path, to_json(failure).encode())
         raise
     clear_failure(workspace, index_path)
 

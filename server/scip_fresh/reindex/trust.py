@@ -15,8 +15,8 @@ from scip_fresh.host.files import relative
 from scip_fresh.indexers.started_programs import named_programs, supplied_programs
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import NotApprovedError
+from scip_fresh.model.plain import Plain, from_json, to_json
 from scip_fresh.model.text import sanitise
-from scip_fresh.model.verdicts import Frozen
 from scip_fresh.reindex import store
 from scip_fresh.workspace.discovery import Plan, targets_for
 
@@ -40,21 +40,21 @@ class Request(NamedTuple):
         return cls(target, supplied_programs(target.recipe, target.command, workspace, target.root))
 
 
-class _Command(Frozen):
+class _Command(Plain):
     root: str
     command: tuple[str, ...]
     bound: bool = False
     """Whether the programs that it names were recorded. Format 1 did not record them."""
 
 
-class Approvals(Frozen):
+class Approvals(Plain):
     """What is approved in one workspace."""
 
     format: Literal[1, 2] = 2
     workspace: str
     automatic: bool = False
     """Whether indexers may start here without being asked for."""
-    commands: dict[str, _Command] = {}  # noqa: RUF012 (pydantic copies it)
+    commands: dict[str, _Command] = {}  # noqa: RUF012 (msgspec copies it)
     """The approved command for each index's path."""
     programs: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
     """The approved fingerprints of each supplied program. Each branch may have its own."""
@@ -80,7 +80,7 @@ class Approvals(Frozen):
 def approvals(workspace: str) -> Approvals:
     """Returns what is approved. A file that cannot be used approves nothing."""
     try:
-        found = Approvals.model_validate(json.loads(read_file(approvals_path(workspace))))
+        found = from_json(Approvals, json.loads(read_file(approvals_path(workspace))))
     except (OSError, ValueError):
         return Approvals(workspace=workspace)
     return found if found.workspace == workspace else Approvals(workspace=workspace)
@@ -129,7 +129,7 @@ def grant(workspace: str, requests: Iterable[Request], *, automatic: bool = Fals
     with store.writing(path):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=os.path.dirname(path)) as scratch:
-            store.write(scratch, path, json.dumps(new.model_dump(), indent=2).encode())
+            store.write(scratch, path, to_json(new, indent=2).encode())
 
 
 def revoke(workspace: str) -> None:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Mapping
-from difflib import get_close_matches
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -82,6 +81,8 @@ def parse_config(workspace: str, text: str, checks: Collection[str]) -> Config:
 
 def unknown(what: str, name: str, choices: Collection[str]) -> UsageError:
     """Returns the error for a name that is not among the choices."""
+    from difflib import get_close_matches  # It takes 2 ms to load, and only an error needs it.
+
     close = get_close_matches(name[:100], choices, n=1)
     listed = sanitise(", ".join(choices))
     fix = f'Did you mean "{sanitise(close[0])}"?' if close else f"Use one of: {listed}."

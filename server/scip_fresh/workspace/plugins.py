@@ -4,13 +4,12 @@ import sys
 from contextlib import redirect_stdout
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 
+from scip_fresh.host.entry_points import may_have_entry_points
 from scip_fresh.model.errors import PluginError
+from scip_fresh.model.names import PLUGIN_GROUP
 from scip_fresh.model.registry import FreshnessRegistry, default_freshness_registry
 from scip_fresh.model.text import sanitise
-
-GROUP = "scip_fresh.checks"
 
 
 def installed_checks() -> FreshnessRegistry:
@@ -23,7 +22,11 @@ def installed_checks() -> FreshnessRegistry:
 @cache
 def _load() -> str | None:
     import_module("scip_fresh.checks")
-    for plugin in sorted(entry_points(group=GROUP), key=lambda plugin: plugin.name):
+    if not may_have_entry_points(PLUGIN_GROUP):
+        return None
+    from importlib.metadata import entry_points  # It takes 20 ms to load.
+
+    for plugin in sorted(entry_points(group=PLUGIN_GROUP), key=lambda plugin: plugin.name):
         try:
             with redirect_stdout(sys.stderr):
                 plugin.load()

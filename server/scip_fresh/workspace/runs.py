@@ -1,14 +1,14 @@
 """Reads what re-indexes leave in `.scip-fresh/`: which are under way, and which have failed."""
 
+import json
 import os
 import re
-
-from pydantic import ValidationError
 
 from scip_fresh.files.reading import content_of, names_in
 from scip_fresh.host.locks import is_locked
 from scip_fresh.inputs.stamps import stamp_key
 from scip_fresh.model.names import STATE
+from scip_fresh.model.plain import from_json
 from scip_fresh.model.report import LastFailure
 from scip_fresh.model.text import sanitise
 
@@ -46,8 +46,8 @@ class Runs:
             return None
         path = os.path.join(self._workspace, failure_path(index_path))
         try:
-            found = LastFailure.model_validate_json(content_of(path, _MAX_FAILURE_BYTES) or b"")
-        except ValidationError:
+            found = from_json(LastFailure, json.loads(content_of(path, _MAX_FAILURE_BYTES) or b""))
+        except (ValueError, RecursionError):
             return None
         # A repository could commit this file, so it chooses neither the markup nor what is opened.
         log = log_path(index_path) if found.log else None

@@ -17,7 +17,7 @@ def open_workspace(path: str, registry: "FreshnessRegistry | None" = None) -> "W
     """Returns the workspace at `path`, which may have a fault. The default checks are all."""
     tree = Tree(path)
     with tree.scanning():
-        # These take 200 ms to load, in which git lists 100,000 files.
+        # These take 50 ms to load, in which git lists the files.
         from scip_fresh.inputs.stamp_folder import StampFolder
         from scip_fresh.workspace.plugins import installed_checks
         from scip_fresh.workspace.workspace import Workspace

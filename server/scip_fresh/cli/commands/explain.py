@@ -8,6 +8,7 @@ from scip_fresh.cli.files import may_show, path_of
 from scip_fresh.cli.steps import describe_steps
 from scip_fresh.files.tree import Tree
 from scip_fresh.model.errors import UsageError
+from scip_fresh.model.plain import fields_of
 from scip_fresh.model.report import FileStatus
 from scip_fresh.model.text import count, sanitise, split_lines
 from scip_fresh.model.wording import describe_jump
@@ -35,7 +36,7 @@ def run(arguments: Namespace) -> int:
             {"line": r.line, "character": r.start, "symbol": r.symbol, "target": r.target}
             for _, r in jumps
         ]
-        print(json.dumps({"path": path, **status.model_dump(), "references": references}))
+        print(json.dumps({"path": path, **fields_of(status), "references": references}))
     else:
         print("\n".join([*_listing(tree, path, jumps), *_closing(snapshot, path, status, jumps)]))
     return status.exit_code()
