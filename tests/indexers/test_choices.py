@@ -5,10 +5,13 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.wire import Connection
+from scip_fresh.monitor.automatic import _stale
+from scip_fresh.workspace.startup import open_sound_workspace
 from tests.indexers.python.projects import SITE, distribution, environment, pyproject
 from tests.support.repos import SCIP_FRESH, Repo
 
@@ -130,12 +133,13 @@ def test_environments_are_never_mixed_and_going_back_restores(app, machine):
     assert versions_in(app) == {"one"}
 
 
-def test_a_project_with_its_own_environment_depends_on_pythonpath_but_not_on_path(app, machine):
+def test_with_its_own_environment_only_what_pythonpath_offers_matters(app, machine):
     shutil.copytree(machine / "two", app / ".venv", symlinks=True)
     app.reindex()
-    app.env = machine.shell("system", PYTHONPATH="/nowhere", PYTHONNOUSERSITE="1")
+    app.write("../more/unused.py", "")
+    app.env = machine.shell("system", PYTHONPATH="/nowhere:../more", PYTHONNOUSERSITE="1")
     app.expect("fresh")
-    app.env["PYTHONPATH"] = str(machine / "one" / SITE)
+    app.write("../more/dep.py", "")
     assert app.expect("digest_mismatch")["summary"].startswith("PYTHONPATH changed (from none to ")
 
 
@@ -180,6 +184,20 @@ def test_only_another_version_of_the_indexer_makes_the_index_stale(app, machine,
     app.env = usual
     machine.indexer(app.path, "0.7.0")
     app.expect("digest_mismatch", {"node_modules/.bin/scip-python": "modified indexer"})
+
+
+def test_only_an_edit_starts_an_automatic_run_in_another_environment(app, machine, monkeypatch):
+    """Otherwise an editor and a terminal would rebuild the index in turns."""
+    monkeypatch.setenv("PATH", machine.shell("two", "one", "system")["PATH"])
+
+    def due():
+        snapshot = open_sound_workspace(str(app.path)).settled()
+        assert snapshot.report().details["scip"].state == "stale"
+        return list(_stale(SimpleNamespace(snapshot=snapshot)))
+
+    assert due() == []
+    app.prepend("main.py", "# An edit.\n")
+    assert due() == ["index.scip"]
 
 
 def stamp_of(repo):

@@ -5,11 +5,11 @@ made the index. A check asks the same questions again, which runs nothing.
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 
 from scip_fresh.files.paths import is_outside
-from scip_fresh.files.reading import content_of
+from scip_fresh.files.reading import content_of, names_in
 from scip_fresh.host.files import relative
 from scip_fresh.indexers.python.interpreter import Interpreters
 
@@ -55,15 +55,36 @@ class Choices:
         notes = self.interpreters.notes() if self.was_asked(PYTHON) else None
         return None if notes == self._old_notes else notes
 
-    def changes_since(self, recorded: Mapping[str, str]) -> list[str]:
-        """Returns a clause for each recorded answer that would now be another."""
+    def changes_since(
+        self, recorded: Mapping[str, str], sought: Callable[[], Collection[str] | None]
+    ) -> list[str]:
+        """Returns a clause for each recorded answer that would now be another, and would matter.
+
+        `sought` gives each path that the indexer read or looked for, if all of them are known.
+        """
         clauses = []
         for key, was in recorded.items():
             question = key.removeprefix(_KEY)
-            # Where no Python is to be found, nothing says that the index is out of date.
-            if key != question and (now := self._answer(question)) != was:
-                clauses += [_describe(question, was, now)] if now or question != PYTHON else []
+            if key == question or (now := self._answer(question)) == was:
+                continue
+            if question == PYTHON and not now:
+                continue  # Where no Python is to be found, nothing says that the index is stale.
+            if question == IMPORT_PATH and (paths := sought()) is not None:
+                modules = {_module_of(path.rpartition("/")[2]) for path in paths} - {""}
+                if self._offering(was, modules) == self._offering(now, modules):
+                    continue
+            clauses.append(_describe(question, was, now))
         return clauses
+
+    def _offering(self, import_path: str, modules: set[str]) -> list[str]:
+        """Returns those folders of an answer in which one of these modules could be found."""
+        return [
+            folder
+            for folder in filter(None, import_path.split(os.pathsep))
+            if modules.intersection(
+                map(_module_of, names_in(os.path.join(self._workspace, folder)))
+            )
+        ]
 
     @cached_property
     def _old_notes(self) -> bytes | None:
@@ -90,6 +111,10 @@ class Choices:
 def files_among(recorded: Mapping[str, str]) -> dict[str, str]:
     """Returns the digests of the indexer's files, without the answers that stand beside them."""
     return {key: digest for key, digest in recorded.items() if not key.startswith(_KEY)}
+
+
+def _module_of(name: str) -> str:
+    return name.partition(".")[0].removesuffix("-stubs")
 
 
 def _describe(question: str, was: str, now: str) -> str:

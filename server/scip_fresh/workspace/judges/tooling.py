@@ -5,6 +5,7 @@ import os
 from functools import cached_property
 
 from scip_fresh.files.digests import ABSENT, UNREADABLE
+from scip_fresh.files.paths import parent, upwards
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import RECIPES
 from scip_fresh.indexers.choices import Choices, files_among
@@ -37,7 +38,7 @@ class Tooling:
         """A clause for each thing that this process's environment would choose otherwise."""
         notes = self._tree.absolute(choice_notes(self._stamp.path))
         choices = Choices(self._tree.workspace, self._stamp.root, notes)
-        return choices.changes_since(self._stamp.indexer)
+        return choices.changes_since(self._stamp.indexer, self._sought)
 
     @cached_property
     def newcomer(self) -> str | None:
@@ -56,6 +57,14 @@ class Tooling:
             if not rustup_behind(program.path):  # Only running rustup tells if it has the tool.
                 return tool_path(tree.workspace, program.path)
         return None
+
+    def _sought(self) -> list[str] | None:
+        """An adapter asks for each module by its name. An indexer by itself may list folders."""
+        stamp = self._stamp
+        if stamp.caveat or not stamp.observed:
+            return None
+        known = (*stamp.observed.entries, *stamp.documents, *stamp.others)
+        return [*known, *{above for folder in set(map(parent, known)) for above in upwards(folder)}]
 
     def _recipe(self) -> Recipe | None:
         """Returns the recipe of the indexer that was looked for by its name, if one was."""
