@@ -14,6 +14,7 @@ from operator import ne
 from subprocess import Popen
 
 from scip_fresh.files import signatures
+from scip_fresh.files.paths import on_disk
 from scip_fresh.files.signatures import NO_SIGNATURE, sign, signature_of
 from scip_fresh.host.files import STAT_SEES_EVERY_WRITE, open_regular, unnamed_file
 
@@ -69,7 +70,7 @@ class Digests:
     def refresh(self, paths: Sequence[str]) -> None:
         """Forgets those of these files that may have changed since they were read."""
         before = [self.signed.get(path, _UNTRUSTED) for path in paths]
-        self._keep_if_signed(paths, before, sign([os.path.join(self.workspace, p) for p in paths]))
+        self._keep_if_signed(paths, before, sign([on_disk(self.workspace, p) for p in paths]))
 
     @contextmanager
     def refreshing(self) -> Iterator[None]:

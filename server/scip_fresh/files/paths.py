@@ -5,6 +5,8 @@ import posixpath
 from bisect import bisect_left
 from collections.abc import Iterator
 
+_HAS_DRIVES = os.name == "nt"
+
 
 def join(folder: str, path: str) -> str:
     """Joins and normalises."""
@@ -21,7 +23,12 @@ def parent(path: str) -> str:
 
 def is_outside(path: str) -> bool:
     """Returns whether the path, as spelled, leaves the workspace."""
-    return path == ".." or path.startswith(("../", "/")) or os.path.isabs(path)
+    return path == ".." or path.startswith(("../", "/")) or (_HAS_DRIVES and os.path.isabs(path))
+
+
+def on_disk(workspace: str, path: str) -> str:
+    """Returns what `os.path.join` would, in a fifth of the time."""
+    return os.path.join(workspace, path) if is_outside(path) else f"{workspace}{os.sep}{path}"
 
 
 def within(folder: str, path: str) -> str | None:

@@ -2,13 +2,15 @@
 
 from argparse import Namespace
 
-from scip_fresh.cli.render import render
 from scip_fresh.workspace.startup import open_sound_workspace
 
 
 def run(arguments: Namespace) -> int:
     workspace = open_sound_workspace(arguments.folder)
     snapshot = workspace.settled()
+    # The scan above overlaps the loading of the models with git: 30 ms sooner than at the top.
+    from scip_fresh.cli.render import render
+
     if arguments.paths:
         from scip_fresh.cli.files import report_on_files
 
