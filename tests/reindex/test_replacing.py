@@ -5,6 +5,7 @@ import subprocess
 
 import psutil
 import pytest
+from watchfiles import watch
 
 from scip_fresh.inputs.stamps import stamp_key
 from scip_fresh.reindex import kept
@@ -78,6 +79,60 @@ def test_a_file_that_an_in_place_command_writes_over_is_kept(rig, stand_in):
     rig.write("index.scip", BY_HAND)
     rig.reindex()
     assert copies(rig) == [BY_HAND]
+
+
+def test_a_file_that_arrives_before_an_in_place_command_writes_is_kept(rig, stand_in):
+    rig.configure(stand_in.index | IN_PLACE)
+    gate = stand_in.pause()
+    with rig.start("reindex") as process:
+        gate.await_arrival()
+        rig.write("index.scip", BY_HAND)
+        for _ in watch(rig / ".scip-fresh/replaced", rust_timeout=200, yield_on_timeout=True):
+            if copies(rig) == [BY_HAND]:
+                break
+        gate.release()
+        assert "is now .scip-fresh/replaced/" in process.communicate()[1]
+    assert copies(rig) == [BY_HAND]
+    assert rig.expect("fresh")["indexer"] == "stand-in 1.0"
+
+
+@pytest.mark.parametrize(
+    ("content", "ending"),
+    [(BY_HAND, "sys.exit(1)"), (b"notes", ""), (b"notes", "os.kill(os.getppid(), 9)")],
+    ids=["failure", "no index", "supervisor killed"],
+)
+def test_a_file_that_an_in_place_run_ends_badly_with_is_kept(rig, stand_in, content, ending):
+    old = (rig / "index.scip").read_bytes()
+    rig.configure(stand_in.index | IN_PLACE)
+    stand_in.after(f"Path('index.scip').write_bytes({content!r})\n{ending}")
+    rig.run("reindex", code=3)
+    assert ((rig / "index.scip").read_bytes(), copies(rig)) == (old, [content])
+
+
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+def test_a_file_that_arrives_outlasts_the_end_of_scip_fresh(rig, stand_in, blow):
+    rig.configure(stand_in.index | IN_PLACE)
+    gate = stand_in.pause()
+    with rig.start("reindex") as process:
+        gate.await_arrival()
+        [supervisor] = psutil.Process(process.pid).children()
+        rig.write("index.scip", BY_HAND)
+        process.send_signal(blow)
+    psutil.wait_procs([supervisor], timeout=5)
+    assert set(copies(rig)) == {BY_HAND}
+
+
+def test_what_an_in_place_command_writes_bit_by_bit_is_not_kept(rig, stand_in):
+    rig.configure(stand_in.index | IN_PLACE)
+    gate = stand_in.pause("Path(output).write_bytes(encode_metadata(tool, version)[:5])")
+    with rig.start("reindex") as process:
+        gate.await_arrival()
+        for _ in watch(rig / ".scip-fresh/replaced", rust_timeout=200, yield_on_timeout=True):
+            if copies(rig):
+                break
+        gate.release()
+        assert process.wait() == 0
+    assert copies(rig) == []
 
 
 @pytest.fixture

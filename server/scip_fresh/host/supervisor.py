@@ -13,6 +13,16 @@ from scip_fresh.host.programs import runnable
 _SCRIPT = os.path.join(os.path.dirname(__file__), "supervisor_script.py")
 
 
+class InPlacePaths(TypedDict):
+    """The path that an indexer insists on writing, and where its versions go."""
+
+    written: str
+    aside: str
+    """The copy of what was there before the run, if anything was."""
+    left: str
+    """Takes what is there after the run."""
+
+
 class Job(TypedDict):
     """What to run, and what to put right afterwards."""
 
@@ -22,8 +32,8 @@ class Job(TypedDict):
     low_priority: bool
     scratch: str
     """Removed if the run is stopped."""
-    renames: list[tuple[str, str]]
-    """Done however the run ends, for an indexer that writes over the old index."""
+    in_place: InPlacePaths | None
+    """For an indexer that writes over the old index, which returns however the run ends."""
     import_path: list[str]
 
 

@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scip_fresh.host.supervisor import Job
+    from scip_fresh.host.supervisor import InPlacePaths, Job
 
 _SET_PARENT_DEATH_SIGNAL = 1
 _SET_CHILD_SUBREAPER = 36
@@ -61,15 +61,25 @@ def _supervise(job: "Job") -> int:
             with suppress(psutil.Error):
                 process.kill()
         psutil.wait_procs(descendants, timeout=0.1)
-    for source, destination in job["renames"]:
+    if job["in_place"]:
         with suppress(OSError):
-            os.replace(source, destination)
+            put_back(job["in_place"])
     if stopped.is_set():
         shutil.rmtree(job["scratch"], ignore_errors=True)
         if sys.platform != "win32":
             os.killpg(0, signal.SIGKILL)  # Without a subreaper, orphans are found only by group.
         return 1
     return code if code >= 0 else 128 - code
+
+
+def put_back(paths: "InPlacePaths") -> None:
+    """Moves away what a run has left, and returns the earlier file to its place."""
+    had_file = os.path.exists(paths["aside"])
+    with suppress(FileNotFoundError):
+        if os.lstat(paths["written"]).st_mtime or not had_file:  # The earlier file is backdated.
+            os.replace(paths["written"], paths["left"])
+    if had_file:
+        os.replace(paths["aside"], paths["written"])
 
 
 def _join_a_job_that_ends_with_us() -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from scip_fresh.files.digests import ABSENT, digest_file
 from scip_fresh.files.tree import Tree
+from scip_fresh.host.files import relative
 from scip_fresh.indexers.build_report import BuildReport
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.indexers.choices import Choices, files_among
@@ -25,7 +26,9 @@ from scip_fresh.model.text import some_of
 from scip_fresh.reindex import store
 from scip_fresh.reindex.build_tool import BuildTool
 from scip_fresh.reindex.gaps import gap_in, reported_gaps
+from scip_fresh.reindex.in_place import keep_unless_cut_off
 from scip_fresh.reindex.proof import Look
+from scip_fresh.reindex.replaced import describe_copy
 from scip_fresh.reindex.runner import Control, IndexerFailedError, Run
 from scip_fresh.reindex.stamping import identify, make_stamp, split
 from scip_fresh.reindex.traced_inputs import given_sources, inputs_of_command, inputs_of_recipe
@@ -217,6 +220,11 @@ class Build:
             index = IndexFile(self.output)
             index.validate()
         except UnreadableIndexError as error:
+            # It may be someone else's file, which arrived after the indexer had written its own.
+            if launch.writes and not self._target.lies_outside:
+                workspace, path = self._tree.workspace, launch.writes
+                if copy := keep_unless_cut_off(workspace, self._scratch, self.output, path):
+                    control.say(describe_copy(relative(path, workspace), copy))
             raise run.failure(f"exited with 0, but its index is of no use: {error}") from error
         if not index.documents:
             for gap in reported_gaps(self._target.root, launch, self._scratch):

@@ -88,6 +88,11 @@ def recover(workspace: str, scratch: str, target: Target, say: Callable[[str], N
 def _is_whole(path: str, target: Target) -> bool:
     if target.kind == "artifact":
         return os.path.isfile(path) and os.path.getsize(path) > 0
+    return has_documents(path)
+
+
+def has_documents(path: str) -> bool:
+    """Returns whether a file is a readable index that is not empty."""
     try:
         return bool(IndexFile(path).documents)
     except UnreadableIndexError:

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from scip_fresh.files.signatures import sign
 from scip_fresh.host import supervisor
-from scip_fresh.host.files import replace
+from scip_fresh.host.files import relative
 from scip_fresh.indexers.job import Launch
 from scip_fresh.indexers.started_programs import without_supplied_folders
 from scip_fresh.inputs.target import Target
@@ -22,6 +22,8 @@ from scip_fresh.model.names import CONFIG_FILE
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex import store, trust
 from scip_fresh.reindex.causes import cause_of, without_our_paths
+from scip_fresh.reindex.in_place import InPlace
+from scip_fresh.reindex.replaced import describe_copy
 from scip_fresh.workspace.runs import LOGS, log_path
 
 MAX_LOG_BYTES = 64 << 20
@@ -80,17 +82,19 @@ class Run:
         store.state_folder(self._workspace, LOGS)
         log_file = os.path.join(self._workspace, self._log)
         store.remove(log_file)
-        with open(log_file, "xb", buffering=0) as log, self._collecting(launch, output) as renames:
+        with open(log_file, "xb", buffering=0) as log, self._collecting(launch, output) as in_place:
             job = supervisor.Job(
                 argv=launch.argv,
                 cwd=os.path.join(self._workspace, self._target.root),
                 env=without_supplied_folders(launch.env, self._workspace),
                 low_priority=self._control.low_priority,
                 scratch=scratch,
-                renames=renames,
+                in_place=in_place.paths if in_place else None,
                 import_path=[path for path in sys.path if os.path.isabs(path)],
             )
-            code = self._supervise(job, log)
+            self._require_success(self._supervise(job, log, in_place))
+
+    def _require_success(self, code: int | None) -> None:
         if code is None:
             raise self._failure(
                 f"The indexer was stopped after {self._target.timeout:g} seconds. "
@@ -112,26 +116,30 @@ class Run:
         return IndexerFailedError(summary, self._lines()[-_TAIL_LINES:], self._log)
 
     @contextmanager
-    def _collecting(self, launch: Launch, output: str) -> Iterator[list[tuple[str, str]]]:
-        """Brings what an indexer writes in place to `output`. Yields the supervisor's renames."""
+    def _collecting(self, launch: Launch, output: str) -> Iterator[InPlace | None]:
+        """Brings what an indexer writes in place to `output`."""
         written = launch.writes
         if not written:
-            yield []
+            yield None
         elif self._target.lies_outside:
             before = sign([written])
-            yield []
+            yield None
             if sign([written]) != before and os.path.isfile(written):
                 shutil.copyfile(written, output)
         else:
             is_index = written == os.path.normpath(os.path.join(self._workspace, self._target.path))
             aside = os.path.join(self._scratch, store.PREVIOUS if is_index else store.DISPLACED)
+            in_place, result = InPlace(self._workspace, self._scratch, written, aside), None
             try:
-                yield _set_aside(written, aside, output)
+                yield in_place
+                result = output
             finally:
-                if os.path.exists(aside):  # The supervisor was killed, or never started.
-                    replace(aside, written)
+                for copy in in_place.finish(result):
+                    self._control.say(describe_copy(relative(written, self._workspace), copy))
 
-    def _supervise(self, job: supervisor.Job, log: IO[bytes]) -> int | None:
+    def _supervise(
+        self, job: supervisor.Job, log: IO[bytes], in_place: InPlace | None
+    ) -> int | None:
         started = time.monotonic()
         process = supervisor.start(job)
         reader = threading.Thread(target=self._follow, args=(process.stdout, log), daemon=True)
@@ -143,6 +151,8 @@ class Run:
                 if elapsed > self._target.timeout:
                     return None
                 self._control.progress(self._target.name, elapsed, "".join(self._lines(1)))
+                if in_place:
+                    in_place.look(process.pid)
                 reader.join(_TICK)
                 if not reader.is_alive():
                     process.wait()  # The supervisor holds the pipe open until it exits.
@@ -165,15 +175,3 @@ class Run:
         lines = re.split(r"[\r\n]+", self._tail.decode(errors="replace").rstrip())[-most:]
         plain = (without_our_paths(line[:2000], self._workspace, self._scratch) for line in lines)
         return [clean for line in plain if (clean := sanitise(line, 300).rstrip())]
-
-
-def _set_aside(written: str, aside: str, output: str) -> list[tuple[str, str]]:
-    """Saves the file that the indexer insists on writing. Returns the renames that undo the run."""
-    if os.path.islink(written):
-        raise BuildError(f"{sanitise(written)} is a link, which the indexer would write through.")
-    if not os.path.exists(written):
-        return [(written, output)]
-    store.move(shutil.copy2(written, f"{aside}.staged"), aside)
-    # The old index stays usable meanwhile. Backdating it makes `make` rebuild it.
-    os.utime(written, (0, 0))
-    return [(written, output), (aside, written)]
