@@ -200,6 +200,19 @@ def test_only_an_edit_starts_an_automatic_run_in_another_environment(app, machin
     assert due() == ["index.scip"]
 
 
+def test_a_command_that_is_the_indexer_depends_on_the_same_choices(app, machine, tmp_path):
+    app.write("none.json", "[]")
+    options = ["--project-version", "1", "--environment", "none.json", "--output", "{output}"]
+    app.configure({"command": ["scip-python", "index", *options]})
+    app.env = machine.shell("system", "/usr/bin")
+    app.run("forget", code=0)
+    app.reindex()
+    app.env = machine.shell("two", "system")
+    assert "the Python on PATH changed" in app.expect("digest_mismatch")["summary"]
+    app.env = machine.shell(machine.indexer(tmp_path / "newer", "0.7.0"), "system")
+    assert "the indexer changed" in app.expect("digest_mismatch")["summary"]
+
+
 def stamp_of(repo):
     [file] = (repo / ".scip-fresh/stamps").iterdir()
     return json.loads(file.read_bytes())["stamp"]

@@ -1,6 +1,7 @@
 """Finds the recipe in each language's home. Every check imports this."""
 
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from operator import attrgetter
 
@@ -21,3 +22,8 @@ RECIPES = _find_recipes()
 def recipe_named(name: str) -> Recipe | None:
     """Returns the recipe for a configuration's `indexer`, or for the tool that an index records."""
     return next((recipe for recipe in RECIPES if recipe.name == name), None)
+
+
+def recipe_started_by(command: Sequence[str]) -> Recipe | None:
+    """Returns the recipe of the indexer that a configured command starts by its bare name."""
+    return next((recipe for recipe in RECIPES if recipe.command[0] == command[0]), None)

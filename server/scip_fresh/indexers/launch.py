@@ -4,7 +4,8 @@ import os
 from collections.abc import Collection, Sequence
 
 from scip_fresh.host.programs import which
-from scip_fresh.indexers.choices import Choices
+from scip_fresh.indexers.catalog import recipe_started_by
+from scip_fresh.indexers.choices import PYTHON, Choices
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.indexers.programs import Program, find_program, local_folders
 from scip_fresh.indexers.recipe import NODE_BIN, Recipe
@@ -48,7 +49,9 @@ def plan_recipe(
     return planned
 
 
-def plan_command(command: Sequence[str], workspace: str, root: str, output: str) -> Launch:
+def plan_command(
+    command: Sequence[str], workspace: str, root: str, output: str, choices: Choices | None = None
+) -> Launch:
     """Plans a run of a configured command. Raises BuildError if its program cannot be found."""
     name = command[0]
     cwd = os.path.join(workspace, root)
@@ -60,7 +63,13 @@ def plan_command(command: Sequence[str], workspace: str, root: str, output: str)
             " Install it, or correct `command` in scip-fresh.toml."
         )
     argv = [program.path, *_with_output(command[1:], output)]
-    return Launch(argv, dict(os.environ), program.identity)
+    env = dict(os.environ)
+    if choices and (recipe := recipe_started_by(command)):
+        choices.record(*recipe.variables)
+        if recipe.asks_python:
+            choices.record(PYTHON)
+            env |= choices.interpreters.path_variable()
+    return Launch(argv, env, program.identity)
 
 
 def find_indexer(

@@ -31,6 +31,8 @@ class Recipe(NamedTuple):
     """Inputs in a project's folder and those above it, even if ignored or absent."""
     variables: tuple[str, ...] = ()
     """The environment variables that choose what the indexer sees."""
+    asks_python: bool = False
+    """Whether the stock program finds installed packages through the Python on PATH."""
     local_bin: str = ""
     """Where a project keeps its own copy of the indexer."""
     package: str = ""

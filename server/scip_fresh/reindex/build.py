@@ -139,7 +139,9 @@ class Build:
                 exclude=target.exclude,
             )
         else:
-            self.launch = plan_command(target.command, tree.workspace, target.root, self.output)
+            self.launch = plan_command(
+                target.command, tree.workspace, target.root, self.output, choices
+            )
             if not any("{output}" in argument for argument in target.command):
                 self.launch = self.launch._replace(writes=tree.absolute(target.path))
         if notes := choices.new_notes():

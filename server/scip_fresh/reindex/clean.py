@@ -8,7 +8,7 @@ from scip_fresh.files.memo import memo_folder
 from scip_fresh.files.reading import names_in, paths_in
 from scip_fresh.host.locks import is_locked
 from scip_fresh.model.errors import BuildError
-from scip_fresh.model.names import CACHE, STAMPS, STATE
+from scip_fresh.model.names import CACHE, CHOICES, STAMPS, STATE
 from scip_fresh.model.text import sanitise
 from scip_fresh.reindex import store
 from scip_fresh.reindex.replaced import REPLACED, replaced_files
@@ -18,6 +18,7 @@ from scip_fresh.workspace.runs import FAILURES, LOCKS, LOGS, WORK
 _CONTENTS = {
     STAMPS: "stamps",
     CACHE: "kept builds",
+    CHOICES: "which Python each index uses",
     LOGS: "logs",
     FAILURES: "the last failures",
     f"{STATE}/handoff": "notes",

@@ -22,6 +22,7 @@ RECIPE = Recipe(
         "pyrightconfig.json scip-pyrightconfig.json poetry.lock uv.lock pdm.lock Pipfile.lock"
     ),
     variables=("PYTHONPATH",),
+    asks_python=True,
     traced=True,
     listed=words(".so .pyd .pth py.typed"),
     folders_are_modules=True,

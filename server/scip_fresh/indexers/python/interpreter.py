@@ -38,15 +38,22 @@ class Interpreters:
             self._last, self._last_path, self._started = "", [], {}
         first = python_in(_path_now())
         last = python_in([os.path.dirname(self._last)]) if self._last else None
-        self.is_off_path = bool(last) and self._is_merely_poorer(first)
+        self._is_off_path = bool(last) and self._is_merely_poorer(first)
         """Whether the last plan's Python stays in use, although this PATH lacks it."""
-        self.program = last if self.is_off_path else first
+        self.program = last if self._is_off_path else first
 
     def identity(self) -> str:
         """Returns a path that is the same for each spelling of the Python, or "" if it is none."""
         if self.program is None:
             return ""
-        return self._started.get(self._launcher(self.program)) or _home_of(self.program)
+        launcher = self._launcher(self.program)
+        return self._started.get(launcher, launcher)
+
+    def path_variable(self) -> dict[str, str]:
+        """Returns the PATH under which another program finds this Python, unless ours will do."""
+        if self.program is None or self.program == python_in(os.get_exec_path()):
+            return {}
+        return {"PATH": os.pathsep.join([os.path.dirname(self.program), *os.get_exec_path()])}
 
     def note_answer(self, executable: str) -> None:
         """Takes in which Python answered when the program was run. A launcher starts another."""
@@ -58,7 +65,7 @@ class Interpreters:
     def notes(self) -> bytes:
         """Returns what the next `Interpreters` is to be given."""
         program, path = self._last, self._last_path
-        if self.program and not self.is_off_path:
+        if self.program and not self._is_off_path:
             program, path = self.program, _path_now()
         started = dict(list(self._started.items())[-_MOST_LAUNCHERS:])
         return json.dumps({"program": program, "path": path, "started": started}).encode()
@@ -77,7 +84,7 @@ class Interpreters:
         if os.path.basename(os.path.dirname(program)) != "shims":
             return _home_of(program)
         state = digest_bytes(repr(list(_manager_state(program, self._folder))).encode())
-        return f"{os.path.realpath(os.path.dirname(program))} {state}"
+        return f"{os.path.realpath(os.path.dirname(program))} (settings {state[:12]})"
 
 
 def python_in(folders: list[str]) -> str | None:

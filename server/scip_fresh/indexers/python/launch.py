@@ -121,8 +121,8 @@ def _complete(
     if environment.folder:
         programs = os.path.join(environment.folder, "Scripts" if os.name == "nt" else "bin")
         env["PATH"] = os.pathsep.join([programs, *os.get_exec_path()])
-    elif (chosen := job.choices.interpreters).is_off_path and chosen.program:
-        env["PATH"] = os.pathsep.join([os.path.dirname(chosen.program), *os.get_exec_path()])
+    else:
+        env |= job.choices.interpreters.path_variable()
     name = (f"--project-name={top.name}",) if top.name else ()
     arguments = (*name, "--project-version", top.version, "--environment", listing)
     files = {listing: json.dumps(packages)}

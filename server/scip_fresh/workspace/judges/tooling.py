@@ -7,7 +7,7 @@ from functools import cached_property
 from scip_fresh.files.digests import ABSENT, UNREADABLE
 from scip_fresh.files.paths import parent, upwards
 from scip_fresh.files.tree import Tree
-from scip_fresh.indexers.catalog import RECIPES
+from scip_fresh.indexers.catalog import recipe_started_by
 from scip_fresh.indexers.choices import Choices, files_among
 from scip_fresh.indexers.programs import local_folders, programs_in_order, rustup_behind
 from scip_fresh.indexers.recipe import NODE_BIN, Recipe
@@ -61,7 +61,7 @@ class Tooling:
     def _sought(self) -> list[str] | None:
         """An adapter asks for each module by its name. An indexer by itself may list folders."""
         stamp = self._stamp
-        if stamp.caveat or not stamp.observed:
+        if stamp.caveat or stamp.command or not stamp.observed:
             return None
         known = (*stamp.observed.entries, *stamp.documents, *stamp.others)
         return [*known, *{above for folder in set(map(parent, known)) for above in upwards(folder)}]
@@ -71,9 +71,7 @@ class Tooling:
         stamp, target = self._stamp, self._target
         if not (stamp.tool and stamp.built != "adopted" and target.is_built_as(stamp)):
             return None
-        if target.command:
-            return next((each for each in RECIPES if each.command[0] == target.command[0]), None)
-        return target.recipe
+        return recipe_started_by(target.command) if target.command else target.recipe
 
     def _is_the_same(self, path: str, recipe: Recipe) -> bool:
         if self.files or os.path.basename(path) != "package.json":
