@@ -189,6 +189,18 @@ def test_an_edit_reaches_only_the_documents_that_can_see_it(updating):
     assert differences(updating.index, updating.full()) == []
 
 
+def test_a_change_of_layout_reaches_no_other_document(updating):
+    shapes, made = "lib/src/shapes.ts", "lib/src/made.ts"
+    updating.edit({shapes: "export type Shape = { x: 1, y(a: 1): 2 } | { x: 2 }"})
+    spread = "export type Shape =\n | { x: 1; // One.\n y(\n a: 1,\n): 2; }\n | /* Two. */ {x:2};"
+    assert updating.edit({shapes: spread}) == {shapes}
+    assert len(updating.edit({shapes: spread.replace("x:2", "x?:2")})) > 1
+    overloaded = KINDS + "export function made(): A\nexport function made() { return new A() }"
+    updating.edit({made: overloaded})
+    assert updating.edit({made: overloaded.replace("new A", "new B")}) == {made}
+    assert differences(updating.index, updating.full()) == []
+
+
 def test_a_new_member_is_found_by_the_imports_that_waited_for_it(updating):
     member = {"born/package.json": '{"name": "newborn"}', "born/index.ts": "export const born = 1"}
     assert "app/test/new.test.ts" in updating.edit(member, cold=True)

@@ -1,5 +1,5 @@
-// Reduces a piece of syntax to what other files can see of it: its text, less the comments and the
-// bodies that cannot change a type, and the names that this text mentions.
+// Reduces a piece of syntax to what other files can see of it: its shape, less the layout, the
+// comments and the bodies that cannot change a type, and the names that it mentions.
 "use strict";
 
 const { ts } = require("./indexer.js").indexer;
@@ -7,6 +7,9 @@ const { numberedIn } = require("./numbers.js");
 
 /** In JavaScript a function's body declares things, and these are the words with which it can. */
 const MAY_DECLARE = /\b(?:this|exports|prototype|arguments)\b|@(?:typedef|callback|import)\b/;
+
+/** Between two nodes, these say nothing that the shape of the tree does not. */
+const LAYOUT = /\/\/.*|\/\*[^]*?\*\/|[\s,;|&]+/g;
 
 /** @typedef {import("typescript").Node} Node */
 /** @typedef {import("./surface.js").Route} Route */
@@ -27,33 +30,41 @@ function visibleOf(top, file, hidden = []) {
   /** @type {Route[]} */
   const mentions = [];
   let text = "";
-  let numbers = "";
-  let position = top.getStart(file, true);
-  /** @type {(start: number, end: number, instead: string) => void} */
-  const leaveOut = (start, end, instead) => {
-    text += file.text.slice(position, start).trim() + instead;
-    position = end;
-  };
   /** @param {Node} node */
   const visit = (node) => {
-    if (isJavaScript) node.jsDoc?.forEach(visit);
-    else if (ts.isClassElement(node) || ts.isTypeElement(node) || node.jsDoc || node === top) {
-      // What leads up to a declaration goes even if it is blank, so a new comment leaves no trace.
-      const notices = (node.jsDoc ?? []).map((comment) => deprecationIn(comment, file));
-      leaveOut(node.pos, node.getStart(file), `${notices.join("")} `);
+    for (const comment of node.jsDoc ?? []) {
+      text += isJavaScript ? file.text.slice(comment.pos, comment.end) : noticesIn(comment, file);
+      if (isJavaScript) visit(comment);
     }
     const outline = hidden.includes(node) ? "" : outlineOf(node, file, isJavaScript);
     if (outline !== undefined) {
-      leaveOut(node.pos, node.end, outline);
+      text += `(${outline})`;
       if (outline.includes(JSX)) mentions.push({ names: [JSX] });
       return;
     }
-    numbers += numbered.get(node) ?? "";
     noteMention(node, file, mentions);
-    ts.forEachChild(node, visit);
+    if (ts.isToken(node)) {
+      text += `(${node.getText(file)})`;
+      return;
+    }
+    text += `(${node.kind}${numbered.get(node) ?? ""}`;
+    let position = node.pos;
+    /** @param {number} end */
+    const addWordsUpTo = (end) => {
+      const words = position < end ? file.text.slice(position, end) : "";
+      // Only its semicolons tell the parts of a loop's head apart.
+      text += words && (ts.isForStatement(node) ? words.trim() : words.replace(LAYOUT, ""));
+    };
+    ts.forEachChild(node, (child) => {
+      addWordsUpTo(child.pos);
+      visit(child);
+      position = child.end;
+    });
+    addWordsUpTo(node.end);
+    text += ")";
   };
   visit(top);
-  return { text: text + file.text.slice(position, top.end).trim() + numbers, mentions };
+  return { text, mentions };
 }
 
 /**
@@ -137,6 +148,7 @@ function outlineOf(node, file, isJavaScript) {
     return parent.parent.members.some(isInferred) ? undefined : "{}";
   }
   if (ts.isSetAccessor(parent) || ts.getEffectiveReturnTypeNode(parent)) return "{}";
+  if (implementsOverloads(parent)) return "{}";
   if (parent.asteriskToken || !ts.isBlock(node)) return undefined;
   /** @type {(string | undefined)[]} */
   const results = [String(parent.flags & ts.NodeFlags.HasImplicitReturn)];
@@ -144,6 +156,16 @@ function outlineOf(node, file, isJavaScript) {
     results.push(expression ? constantOf(expression, file) : "");
   });
   return results.includes(undefined) ? undefined : `{${[...new Set(results)].join()}}`;
+}
+
+/**
+ * Callers see only the signatures that stand directly before such a function.
+ * @param {Node} node
+ */
+function implementsOverloads(node) {
+  const isOverload = (/** @type {Node} */ each) =>
+    each.end === node.pos && each.kind === node.kind && !("body" in each && each.body);
+  return node.symbol?.declarations?.some(isOverload) ?? false;
 }
 
 /**
@@ -175,7 +197,7 @@ function isJsx(node) {
  * @param {import("typescript").JSDoc} comment
  * @param {import("typescript").SourceFile} file
  */
-function deprecationIn(comment, file) {
+function noticesIn(comment, file) {
   const tags = comment.tags?.filter(ts.isJSDocDeprecatedTag) ?? [];
   return tags.map(({ pos, end }) => file.text.slice(pos, end)).join();
 }
