@@ -39,6 +39,10 @@ FIXED = {
     "app/test/typed.test.ts": "import { typed } from '@/typed'\ntyped.x; everywhere.x",
     "app/test/place.test.ts": "import { there } from '@/moved'\nthere.x",
     "app/test/new.test.ts": "import { born } from 'newborn'\nborn",
+    "solo/tsconfig.json": tsconfig(strict=True, target="es2020"),
+    "solo/relay.ts": "import { get } from './get'\nexport const relay = (v?: 1) => [get(v)]",
+    "solo/end.ts": "import { relay } from './relay'\nimport { is } from './get'\n"
+    "let [one] = relay(); one.x; one.inner.x\ndeclare const some: unknown\nif (is(some)) some.x",
     "tools/jsconfig.json": tsconfig(types=None, typeRoots=["../types"]),
     "types/tsconfig.json": tsconfig(),
     "tools/middle.js": "const old = require('./old')\nmodule.exports = { got: old.give() }",
@@ -49,6 +53,12 @@ FIXED = {
 KINDS = "import { A, B } from './kinds'\n"
 OLD_KINDS = "const { A, B } = require('lib/src/kinds')\n"
 STARS = "export * from './made'\nexport * from './base'\nexport * from './flow'\n"
+SOLO = "import { A, B, hide, make } from './kinds'\n"
+SOLO_KINDS = (
+    "export class A { x = 1; inner = new B() }\nexport class B { x = 2 }\n"
+    "export declare function make(): A\n"
+    "class Hidden { x = 3 }\nexport const hide = () => new Hidden()"
+)
 # The forms that each file takes. None stands for no file.
 FORMS = {
     "lib/src/made.ts": [
@@ -100,6 +110,26 @@ FORMS = {
         KINDS + "declare global { const upstream: A }",
         KINDS + "declare global { const upstream: B }",
     ],
+    "solo/kinds.ts": [
+        SOLO_KINDS,
+        SOLO_KINDS.replace("inner = new B()", "inner = new A()"),
+        SOLO_KINDS.replace("make(): A", "make(): B"),
+        SOLO_KINDS.replace("class Hidden { x", "class Hidden { inner!: A; x"),
+    ],
+    "solo/get.ts": [
+        SOLO + "export function get(v?: 1) { const a = new A(); return a }",
+        SOLO + "export function get(v?: 1) { const a = new B(); return a }",
+        SOLO + "export function get(v?: 1) { const a = make(); return a }",
+        SOLO + "export const get = (v?: 1) => hide()",
+        SOLO + "export const get = (v?: 1) => (v ? new A() : 'text')",
+        SOLO + "export const get = (v?: 1) => (v ? new A() : ('text' as const))",
+        SOLO + "class A2 { x = 1 }\nexport const get = (v?: 1) => new A2()",
+        SOLO + "class A2 { inner = new B() }\nexport const get = (v?: 1) => new A2()",
+        SOLO + "export function get(v?: 1) { class A { x = 1 }; return new A() }",
+        SOLO + "export const get = () => 1, is = (v: unknown) => v instanceof A",
+        SOLO + "export const get = () => 1, is = (v: unknown) => v instanceof B",
+    ],
+    "app/src/using.ts": [None, "import { relay } from '../../solo/relay'\nrelay()[0].x"],
     "app/src/env.d.ts": [
         None,
         "declare const everywhere: { x: 1 }",
@@ -137,9 +167,7 @@ def differences(updated, full):
     """Hover text may give a union's members in another order, so bytes are compared sorted."""
     with open_wire(str(updated)) as first, open_wire(str(full)) as second:
         ours, theirs = Pieces(first).documents, Pieces(second).documents
-        unequal = [
-            name for name in theirs if sorted(ours[name].read()) != sorted(theirs[name].read())
-        ]
+        unequal = [n for n in theirs if sorted(ours[n].read()) != sorted(theirs[n].read())]
     return navigation_differences(updated, full) + unequal
 
 
@@ -199,6 +227,22 @@ def test_a_change_of_layout_reaches_no_other_document(updating):
     updating.edit({made: overloaded})
     assert updating.edit({made: overloaded.replace("new A", "new B")}) == {made}
     assert differences(updating.index, updating.full()) == []
+
+
+def test_a_body_reaches_others_only_if_its_inferred_result_changes(updating):
+    get, forms = "solo/get.ts", FORMS["solo/get.ts"]
+    assert updating.edit({get: forms[2]}) == {get}
+    assert updating.edit({get: forms[1]}) == {get, "solo/relay.ts", "solo/end.ts"}
+    assert differences(updating.index, updating.full()) == []
+
+
+def test_a_project_that_infers_another_result_from_a_borrowed_body_is_reached(updating):
+    plain = SOLO + "export function get(v?: 1) { return v ? new A() : null }"
+    loose = json.dumps(tsconfig(strict=False))
+    (updating.project / "solo/tsconfig.json").write_text(loose)
+    borrower = "import { get } from '../../solo/get'\nexport const got = get()"
+    updating.edit({"solo/get.ts": plain, "app/src/using.ts": borrower}, cold=True)
+    assert "app/src/using.ts" in updating.edit({"solo/get.ts": plain.replace("null", "new A()")})
 
 
 def test_a_new_member_is_found_by_the_imports_that_waited_for_it(updating):

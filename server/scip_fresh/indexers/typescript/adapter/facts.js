@@ -1,7 +1,8 @@
-// Says which edits can change a document, in the terms of node/protocol.d.ts. It reads syntax only.
+// Says which edits can change a document, in the terms of node/protocol.d.ts.
 //
 // The keys are:
 //   FILE#NAME        a part of a file (parts.js), or a name that it re-exports (routes.js)
+//   ~FILE#NAME       the same, as the file's own project sees it (offers.js)
 //   at STEM          the sources at one path, whatever their ending
 //   reach FILE       the ambient files that this one leads to (ambient.js)
 //   ambient PROJECT  the ambient files in a project's program
@@ -13,20 +14,13 @@ const { Ambience } = require("./ambient.js");
 const { ts } = require("./indexer.js").indexer;
 const { inheritedComments } = require("./inheritance.js");
 const { stemOf } = require("./outputs.js");
-const {
-  AMBIENT,
-  COMMENTED,
-  WHOLE,
-  initialValueOf,
-  isGlobalScript,
-  partsOf,
-} = require("./parts.js");
-const { ELSEWHERE, NAMES, NOTHING, Routes, extended } = require("./routes.js");
+const { Sheet, View } = require("./offers.js");
+const { AMBIENT, WHOLE } = require("./parts.js");
+const { NOTHING, extended } = require("./routes.js");
 const { surfaceOf } = require("./surface.js");
-const { JSX, mentionsIn } = require("./visible.js");
+const { mentionsIn } = require("./visible.js");
 
 /** @typedef {import("typescript").SourceFile} SourceFile */
-/** @typedef {import("./surface.js").Route} Route */
 
 /**
  * @typedef {object} Compilation
@@ -37,29 +31,11 @@ const { JSX, mentionsIn } = require("./visible.js");
  * @property {Map<string, import("./projects.js").Project>} documented Those of all projects.
  */
 
-/** The facts of one document, as they are gathered. */
-class Sheet {
-  /** @type {Record<string, string>} */
-  offers = {};
-  /** @type {Record<string, string[]>} */
-  restsOn = {};
-  /** @type {Set<string>} */
-  needs = new Set();
-
-  /**
-   * @param {string} key
-   * @param {string} text
-   * @param {Iterable<string>} [bases]
-   */
-  offer(key, text, bases = []) {
-    this.offers[key] = `${this.offers[key] ?? ""}${text}\0`;
-    for (const base of bases) if (base !== key) (this.restsOn[key] ??= []).push(base);
-  }
-}
-
 /** Describes the documents of one program. */
 class Describer {
   #compilation;
+  #inside;
+  #outside;
   #routes;
   #ambience;
   /** @type {Set<string>} */
@@ -69,7 +45,9 @@ class Describer {
   constructor(compilation) {
     const { layout, program, documents, documented } = compilation;
     this.#compilation = compilation;
-    this.#routes = new Routes(compilation);
+    this.#inside = new View(compilation, "inside");
+    this.#outside = new View(compilation, "outside");
+    this.#routes = this.#inside.routes;
     const own = documents.flatMap((name) => program.getSourceFile(name) ?? []);
     this.#ambience = new Ambience(program, own, layout.disk);
     for (const { fileName } of this.#ambience.starts) {
@@ -103,7 +81,7 @@ class Describer {
       /** @type {Set<string>} */
       const bases = new Set();
       for (const specifier of file.imports)
-        this.#routes.follow({ specifier, names: [] }, file, bases);
+        this.#outside.routes.follow({ specifier, names: [] }, file, bases);
       const sheet = new Sheet();
       sheet.offer("*", file.text, bases);
       return sheet;
@@ -114,8 +92,9 @@ class Describer {
   #inDetail(file) {
     const sheet = new Sheet();
     this.#places(file, sheet);
-    this.#ambient(file, sheet, this.#parts(file, sheet));
-    this.#exports(file, sheet);
+    this.#inside.parts(file, sheet);
+    this.#ambient(file, sheet, this.#outside.parts(file, sheet));
+    for (const view of [this.#inside, this.#outside]) view.exports(file, sheet);
     this.#uses(file, sheet);
     const { written, inherited } = inheritedComments(file);
     for (const [name, comment] of written) sheet.offer(`docs ${name}`, comment);
@@ -140,90 +119,6 @@ class Describer {
   }
 
   /**
-   * Offers the parts that other files can reach. Returns whether one of them is ambient.
-   * @param {SourceFile} file
-   * @param {Sheet} sheet
-   */
-  #parts(file, sheet) {
-    const parts = partsOf(file);
-    const { imports, exports } = surfaceOf(file);
-    const exported = [...exports.values()].flatMap(({ specifier, names }) =>
-      specifier ? [] : names,
-    );
-    // The set grows as it is walked.
-    const reached = new Set([AMBIENT, COMMENTED, WHOLE, ...exported]);
-    for (const name of reached) {
-      for (const make of parts.get(name) ?? []) {
-        const { text, mentions } = make();
-        /** @type {Set<string>} */
-        const bases = new Set();
-        /** @type {Set<string>} */
-        const origins = new Set();
-        for (const route of this.#withJsx(mentions, file)) {
-          this.#routes.follow(route, file, bases);
-          const first = route.specifier ? "" : (route.names[0] ?? "");
-          if (imports.has(first)) origins.add(`${first} ${spelled(imports.get(first))}`);
-          for (const part of [first, initialValueOf(first)]) {
-            if (!parts.has(part) && part !== WHOLE) continue;
-            reached.add(part);
-            bases.add(this.#routes.key(file, part));
-          }
-        }
-        sheet.offer(this.#routes.key(file, name), [text, ...origins].join(), bases);
-      }
-    }
-    return parts.has(AMBIENT);
-  }
-
-  /**
-   * @param {SourceFile} file
-   * @param {Sheet} sheet
-   */
-  #exports(file, sheet) {
-    const routes = this.#routes;
-    const { imports, exports, stars, isOpaque } = surfaceOf(file);
-    const { providers, files, statements } = routes.starred(file);
-    const key = (/** @type {string} */ name) => routes.key(file, name);
-    const kind = `${String(isOpaque)} ${String(isGlobalScript(file))}`;
-    for (const [name, route] of exports) {
-      const origin = route.specifier ? undefined : imports.get(route.names[0] ?? "");
-      // A type that a comment declares has no part of its own.
-      const bases = key(COMMENTED) in sheet.offers ? [key(COMMENTED)] : [];
-      sheet.offer(key(name), `${kind} ${spelled(route)} ${spelled(origin)}`, bases);
-    }
-    for (const [name, found] of providers) {
-      if (!exports.has(name))
-        sheet.offer(key(name), found.map((each) => routes.key(each, name)).join());
-    }
-    sheet.offer(key(NOTHING), kind);
-    sheet.offer(
-      key(NAMES),
-      JSON.stringify([kind, [...exports.keys()].sort(), stars.map(({ text }) => text)]),
-    );
-    for (const each of files) sheet.needs.add(routes.key(each, NAMES));
-
-    const unlisted = statements.filter(({ specifier, file: from }) => {
-      const { target, places } = routes.module(specifier, from);
-      for (const place of places) sheet.needs.add(place);
-      return !target || surfaceOf(target).isOpaque;
-    });
-    /** @type {Set<string>} */
-    const bases = new Set();
-    for (const { specifier, file: from } of unlisted)
-      routes.follow({ specifier, names: [] }, from, bases);
-    sheet.offer(
-      key(ELSEWHERE),
-      [kind, ...unlisted.map(({ specifier }) => specifier.text)].join(),
-      bases,
-    );
-
-    const everything = new Set([key(ELSEWHERE)]);
-    for (const name of [...exports.keys(), ...providers.keys()])
-      routes.followExport([name], file, everything);
-    sheet.offer(key(WHOLE), kind, everything);
-  }
-
-  /**
    * @param {SourceFile} file
    * @param {Sheet} sheet
    */
@@ -238,7 +133,7 @@ class Describer {
       ...file.moduleAugmentations
         .filter(ts.isStringLiteral)
         .map((specifier) => ({ specifier, names: [] })),
-      ...this.#withJsx(mentionsIn(file), file),
+      ...this.#inside.withJsx(mentionsIn(file), file),
     ];
     for (const route of routes) this.#routes.follow(route, file, sheet.needs);
   }
@@ -259,31 +154,9 @@ class Describer {
     const brought = [...ambience.broughtBy(file), ...(isAmbient ? [file] : [])];
     if (!brought.length) return;
     const names = brought.map((each) => ambience.nameOf(each)).sort();
-    const bases = brought.filter(isDocument).map((each) => this.#routes.key(each, AMBIENT));
+    const bases = brought.filter(isDocument).map((each) => this.#outside.routes.key(each, AMBIENT));
     sheet.offer(`ambient ${project.name}`, names.join(), bases);
   }
-
-  /**
-   * Puts in place of JSX what it is compiled to: a runtime that is imported unseen, or a factory.
-   * @param {Route[]} mentions
-   * @param {SourceFile} file
-   * @returns {Route[]}
-   */
-  #withJsx(mentions, file) {
-    if (!mentions.some(({ names }) => names[0] === JSX)) return mentions;
-    const factory = this.#compilation.program.getTypeChecker().getJsxNamespace(file);
-    const unseen = file.imports.filter(({ pos }) => pos < 0);
-    return [
-      ...mentions,
-      { names: [factory] },
-      ...unseen.map((specifier) => ({ specifier, names: [] })),
-    ];
-  }
-}
-
-/** @param {Route | undefined} route */
-function spelled(route) {
-  return route ? [route.specifier?.text, ...route.names].join(" ") : "";
 }
 
 module.exports = { Describer };

@@ -22,8 +22,9 @@ const FLOW = "(flow)";
 /**
  * Returns a function for each part, since most parts of most files are seen by no other.
  * @param {SourceFile} file It must have been bound.
+ * @param {import("./visible.js").Infer} infer
  */
-function partsOf(file) {
+function partsOf(file, infer) {
   /** @type {Map<string, (() => Visible)[]>} */
   const parts = new Map();
   /** @type {(names: string[], make: () => Visible) => void} */
@@ -40,7 +41,7 @@ function partsOf(file) {
   for (const statement of file.statements) {
     if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) continue;
     if (ts.isAmbientModule(statement) || ts.isNamespaceExportDeclaration(statement)) {
-      add([AMBIENT], () => ambientOf(statement, file));
+      add([AMBIENT], () => ambientOf(statement, file, infer));
       continue;
     }
     const declared = namesDeclaredBy(statement);
@@ -58,23 +59,30 @@ function partsOf(file) {
     const extras = [COMMENTED, ...(followsFlow && holdsValue(statement) ? [FLOW] : [])];
     const annotated = annotatedVariablesOf(statement);
     add(names, () => {
-      const { text, mentions } = visibleOf(
-        statement,
-        file,
-        annotated.map(({ value }) => value),
-      );
-      return { text, mentions: [...mentions, ...extras.map((name) => ({ names: [name] }))] };
+      const values = annotated.map(({ value }) => value);
+      const visible = visibleOf(statement, file, infer, values);
+      visible.mentions.push(...extras.map((name) => ({ names: [name] })));
+      return visible;
     });
     for (const { name, value, mayNarrow } of annotated) {
-      if (mayNarrow) add([initialValueOf(name)], () => visibleOf(value, file));
+      if (mayNarrow) add([initialValueOf(name)], () => visibleOf(value, file, infer));
     }
   }
   const comments = [...file.statements, file.endOfFileToken].flatMap((node) => node.jsDoc ?? []);
   for (const comment of isJavaScript ? comments.filter(declaresTypes) : []) {
     const names = [COMMENTED, ...(isScript ? [AMBIENT] : []), ...(isOpaque ? [WHOLE] : [])];
-    add(names, () => visibleOf(comment, file));
+    add(names, () => visibleOf(comment, file, infer));
   }
   return parts;
+}
+
+/**
+ * Names the parts that hold a declaration.
+ * @param {Node} declaration
+ */
+function partsHolding(declaration) {
+  const statement = ts.findAncestor(declaration, ({ parent }) => ts.isSourceFile(parent));
+  return statement ? namesDeclaredBy(statement) : [];
 }
 
 /**
@@ -98,18 +106,20 @@ function isGlobalScript(file) {
 /**
  * @param {Node} statement
  * @param {SourceFile} file
+ * @param {import("./visible.js").Infer} infer
  * @returns {Visible}
  */
-function ambientOf(statement, file) {
-  const { text, mentions } = visibleOf(statement, file);
-  if (!ts.isModuleDeclaration(statement)) return { text, mentions: [{ names: [WHOLE] }] };
+function ambientOf(statement, file, infer) {
+  const visible = visibleOf(statement, file, infer);
+  const { mentions } = visible;
+  if (!ts.isModuleDeclaration(statement)) return { ...visible, mentions: [{ names: [WHOLE] }] };
   const { name: specifier } = statement;
-  if (!ts.isStringLiteral(specifier) || !ts.isExternalModule(file)) return { text, mentions };
+  if (!ts.isStringLiteral(specifier) || !ts.isExternalModule(file)) return visible;
   // What adds to a module has that module's exports in scope.
   const inside = mentions.flatMap((each) =>
     each.specifier ? [] : { specifier, names: each.names },
   );
-  return { text, mentions: [...mentions, ...inside, { specifier, names: [""] }] };
+  return { ...visible, mentions: [...mentions, ...inside, { specifier, names: [""] }] };
 }
 
 /**
@@ -211,4 +221,12 @@ function declaresTypes({ tags }) {
   return tags?.some((tag) => ["typedef", "callback", "import", "enum"].includes(tag.tagName.text));
 }
 
-module.exports = { AMBIENT, COMMENTED, WHOLE, initialValueOf, isGlobalScript, partsOf };
+module.exports = {
+  AMBIENT,
+  COMMENTED,
+  WHOLE,
+  initialValueOf,
+  isGlobalScript,
+  partsHolding,
+  partsOf,
+};

@@ -28,14 +28,19 @@ const MAX_DEPTH = 8;
 
 class Routes {
   #compilation;
+  #viewer;
   /** @type {Map<SourceFile, Starred>} */
   #starred = new Map();
   /** @type {Map<Specifier, { target: SourceFile | undefined, places: string[] }>} */
   #modules = new Map();
 
-  /** @param {import("./facts.js").Compilation} compilation */
-  constructor(compilation) {
+  /**
+   * @param {import("./facts.js").Compilation} compilation
+   * @param {import("./projects.js").Project | undefined} viewer Its files are seen from inside.
+   */
+  constructor(compilation, viewer) {
     this.#compilation = compilation;
+    this.#viewer = viewer;
   }
 
   /**
@@ -43,7 +48,9 @@ class Routes {
    * @param {string} name
    */
   key(file, name) {
-    return `${this.#compilation.layout.disk.relative(file.fileName)}#${name}`;
+    const { layout, documented } = this.#compilation;
+    const isInside = this.#viewer && documented.get(file.fileName) === this.#viewer;
+    return `${isInside ? "~" : ""}${layout.disk.relative(file.fileName)}#${name}`;
   }
 
   /**

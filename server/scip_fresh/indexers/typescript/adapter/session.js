@@ -99,11 +99,9 @@ class Session {
   /** @param {string} path */
   describe(path) {
     const { file, ...compilation } = this.#open(path);
-    return remember(
-      this.#describers,
-      compilation.program,
-      () => new Describer(compilation),
-    ).describe(file);
+    const { program } = compilation;
+    const describer = remember(this.#describers, program, () => new Describer(compilation));
+    return describer.describe(file);
   }
 
   gaps() {

@@ -100,6 +100,11 @@ declare module "typescript" {
   interface Symbol {
     documentationComment?: SymbolDisplayPart[] | undefined;
   }
+  interface Type {
+    freshType?: Type;
+    intrinsicName?: string;
+    origin?: Type;
+  }
   interface SourceFile {
     imports: readonly StringLiteralLike[];
     commonJsModuleIndicator?: Node;
@@ -134,6 +139,7 @@ declare module "typescript" {
   function getEmitModuleDetectionKind(options: CompilerOptions): ModuleDetectionKind;
   function getJSXImplicitImportBase(options: CompilerOptions): string | undefined;
   function getNormalizedAbsolutePath(path: string, from: string): string;
+  function getObjectFlags(type: Type): ObjectFlags;
   function getRelativePathFromDirectory(from: string, to: string, ignoreCase: boolean): string;
   function getRootDeclaration(node: Node): Node;
   function getStrictOptionValue(options: CompilerOptions, flag: "alwaysStrict"): boolean;

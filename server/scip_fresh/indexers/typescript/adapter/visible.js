@@ -13,7 +13,14 @@ const LAYOUT = /\/\/.*|\/\*[^]*?\*\/|[\s,;|&]+/g;
 
 /** @typedef {import("typescript").Node} Node */
 /** @typedef {import("./surface.js").Route} Route */
-/** @typedef {{ text: string, mentions: Route[] }} Visible */
+/** @typedef {(node: import("typescript").SignatureDeclaration) => import("./results.js").Result | undefined} Infer */
+
+/**
+ * @typedef {object} Visible
+ * @property {string} text
+ * @property {Route[]} mentions
+ * @property {Node[]} declarations Those that the inferred results name, in any file.
+ */
 
 /** Stands for whatever JSX in this file is compiled to. */
 const JSX = "(jsx)";
@@ -21,22 +28,31 @@ const JSX = "(jsx)";
 /**
  * @param {Node} top
  * @param {import("typescript").SourceFile} file
+ * @param {Infer} infer Says what a function returns, if that may stand in for its body.
  * @param {Node[]} [hidden] Parts of `top` to leave out.
  * @returns {Visible}
  */
-function visibleOf(top, file, hidden = []) {
+function visibleOf(top, file, infer, hidden = []) {
   const isJavaScript = ts.hasJSFileExtension(file.fileName);
   const numbered = numberedIn(file);
   /** @type {Route[]} */
   const mentions = [];
+  /** @type {Node[]} */
+  const declarations = [];
   let text = "";
+  /** @param {import("typescript").SignatureDeclaration} node */
+  const spellResult = (node) => {
+    const result = infer(node);
+    declarations.push(...(result?.declarations ?? []));
+    return result?.text;
+  };
   /** @param {Node} node */
   const visit = (node) => {
     for (const comment of node.jsDoc ?? []) {
       text += isJavaScript ? file.text.slice(comment.pos, comment.end) : noticesIn(comment, file);
       if (isJavaScript) visit(comment);
     }
-    const outline = hidden.includes(node) ? "" : outlineOf(node, file, isJavaScript);
+    const outline = hidden.includes(node) ? "" : outlineOf(node, file, spellResult);
     if (outline !== undefined) {
       text += `(${outline})`;
       if (outline.includes(JSX)) mentions.push({ names: [JSX] });
@@ -64,7 +80,7 @@ function visibleOf(top, file, hidden = []) {
     text += ")";
   };
   visit(top);
-  return { text, mentions };
+  return { text, mentions, declarations };
 }
 
 /**
@@ -132,16 +148,17 @@ function membersAfter(node) {
  * Returns the little that matters of a node which can be left out, or undefined if it cannot be.
  * @param {Node} node
  * @param {import("typescript").SourceFile} file
- * @param {boolean} isJavaScript
+ * @param {(node: import("typescript").SignatureDeclaration) => string | undefined} spellResult
  */
-function outlineOf(node, file, isJavaScript) {
+function outlineOf(node, file, spellResult) {
   // Every element has the same type, whatever is in it.
   if (isJsx(node)) return JSX;
   const { parent } = node;
   if (ts.isPropertyDeclaration(parent))
     return parent.type && parent.initializer === node ? "" : undefined;
   if (!ts.isFunctionLike(parent) || !("body" in parent) || parent.body !== node) return undefined;
-  if (isJavaScript && MAY_DECLARE.test(node.getText(file))) return undefined;
+  if (ts.hasJSFileExtension(file.fileName) && MAY_DECLARE.test(node.getText(file)))
+    return undefined;
   if (ts.isConstructorDeclaration(parent)) {
     const isInferred = (/** @type {Node} */ member) =>
       ts.isPropertyDeclaration(member) && !member.type && !member.initializer;
@@ -149,10 +166,19 @@ function outlineOf(node, file, isJavaScript) {
   }
   if (ts.isSetAccessor(parent) || ts.getEffectiveReturnTypeNode(parent)) return "{}";
   if (implementsOverloads(parent)) return "{}";
-  if (parent.asteriskToken || !ts.isBlock(node)) return undefined;
+  return constantResultsOf(parent, file) ?? spellResult(parent);
+}
+
+/**
+ * Returns a stand-in for a body that returns only constants.
+ * @param {import("typescript").FunctionLikeDeclaration} node
+ * @param {import("typescript").SourceFile} file
+ */
+function constantResultsOf({ asteriskToken, body, flags }, file) {
+  if (asteriskToken || !body || !ts.isBlock(body)) return undefined;
   /** @type {(string | undefined)[]} */
-  const results = [String(parent.flags & ts.NodeFlags.HasImplicitReturn)];
-  ts.forEachReturnStatement(node, ({ expression }) => {
+  const results = [String(flags & ts.NodeFlags.HasImplicitReturn)];
+  ts.forEachReturnStatement(body, ({ expression }) => {
     results.push(expression ? constantOf(expression, file) : "");
   });
   return results.includes(undefined) ? undefined : `{${[...new Set(results)].join()}}`;
