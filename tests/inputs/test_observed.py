@@ -199,6 +199,12 @@ def test_an_adopted_index_is_stale_over_anything_that_it_might_import(tmp_path):
     repo.expect("digest_mismatch", changes, name="app/index.scip")
 
 
+def test_the_first_package_of_a_scope_is_shown_by_its_own_name(tmp_path):
+    repo = indexed(tmp_path, USES_DB | {"src/b.ts": "import 'late'"})
+    repo.write("node_modules/@types/late/index.d.ts", "export {}")
+    assert repo.expect("digest_mismatch")["summary"] == "dependencies changed (@types/late)"
+
+
 async def test_the_server_sees_these_inputs_by_events_and_watches_no_other_package(tmp_path):
     unused = {f"node_modules/unused{n}/lib/index.js": "" for n in range(100)}
     repo = indexed(tmp_path, USES_DB | unused | {"src/b.ts": "import 'late'"})

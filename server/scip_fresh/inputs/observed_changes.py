@@ -1,6 +1,7 @@
 """Holds what a traced run looked for and listed against the disk."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
@@ -11,10 +12,12 @@ from scip_fresh.files.reading import names_in, names_with
 from scip_fresh.files.tree import Tree
 from scip_fresh.files.work_trees import is_linked_work_tree
 from scip_fresh.inputs.observed import ListedFolder, Observed, entry_at, kind_in
+from scip_fresh.inputs.packages import node_package_of
 from scip_fresh.model.findings import Changed
 from scip_fresh.model.report import ChangeKind
 
 _MOST_ARRIVALS = 200
+_SCOPE = re.compile(r"node_modules/@[^/]+$")
 _Found = dict[str, ChangeKind]
 
 
@@ -92,6 +95,9 @@ class ObservedChanges:
             return {path: "deleted" if not now else "modified" if was else "added"}
         inside = self._arrivals(path, (*self._observed.endings, ".json"))
         is_package = "node_modules" in path.split("/") or "-packages/" in path
+        if inside and _SCOPE.search(path):
+            # The first package of a scope brings the scope's folder, which names no package.
+            return dict.fromkeys(filter(None, map(node_package_of, inside)), "added")
         if self._observed.folders_are_modules or (inside and is_package):
             return {path: "added"} if is_package else {**inside, path: "added"}
         return inside
