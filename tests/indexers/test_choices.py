@@ -10,9 +10,11 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.wire import Connection
+from scip_fresh.inputs.stamps import choice_notes
 from scip_fresh.monitor.automatic import _stale
 from scip_fresh.workspace.startup import open_sound_workspace
 from tests.indexers.python.projects import SITE, distribution, environment, pyproject
+from tests.support.client import serving
 from tests.support.repos import SCIP_FRESH, Repo
 
 FILES = {
@@ -211,6 +213,24 @@ def test_a_command_that_is_the_indexer_depends_on_the_same_choices(app, machine,
     assert "the Python on PATH changed" in app.expect("digest_mismatch")["summary"]
     app.env = machine.shell(machine.indexer(tmp_path / "newer", "0.7.0"), "system")
     assert "the indexer changed" in app.expect("digest_mismatch")["summary"]
+
+
+async def test_the_server_sees_a_newly_installed_indexer_by_an_event(app, machine, tmp_path):
+    machine.indexer(tmp_path / "staged", "0.7.0")
+    async with serving(app.path, env=app.env) as client:
+        await client.shows("fresh")
+        shutil.copytree(tmp_path / "staged/node_modules", app / "node_modules", symlinks=True)
+        await client.shows("digest_mismatch", {"node_modules/.bin/scip-python": "modified indexer"})
+
+
+def test_a_note_cannot_have_a_python_of_the_repository_run(tmp_path, machine):
+    repo = Repo.create(tmp_path / "repo", {"app/scip-fresh.toml": "", "app/main.py": "a = 1\n"})
+    machine.script(program := repo / "bin/python3", f": > {tmp_path}/ran")
+    note = {"program": str(program), "path": [str(program.parent)], "started": {}}
+    repo.write(f"app/{choice_notes('index.scip')}", json.dumps(note))
+    repo.env = machine.shell()
+    repo.run("reindex", cwd="app", code=0)
+    assert not (tmp_path / "ran").exists()
 
 
 def stamp_of(repo):

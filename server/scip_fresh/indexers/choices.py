@@ -46,13 +46,9 @@ class Choices:
         """Makes the present answers to these questions inputs."""
         self.answers |= {_KEY + question: self._answer(question) for question in questions}
 
-    def was_asked(self, question: str) -> bool:
-        """Returns whether the answer to this question is an input."""
-        return _KEY + question in self.answers
-
     def new_notes(self) -> bytes | None:
         """Returns what the notes file must hold after this plan, unless it does already."""
-        notes = self.interpreters.notes() if self.was_asked(PYTHON) else None
+        notes = self.interpreters.notes() if has_answer(self.answers, PYTHON) else None
         return None if notes == self._old_notes else notes
 
     def changes_since(
@@ -106,6 +102,11 @@ class Choices:
         real = os.path.realpath(path)
         near = relative(real, os.path.realpath(self._workspace))
         return real if is_outside(near) else near or "."
+
+
+def has_answer(recorded: Mapping[str, str], question: str) -> bool:
+    """Returns whether the answer to this question is an input."""
+    return _KEY + question in recorded
 
 
 def files_among(recorded: Mapping[str, str]) -> dict[str, str]:

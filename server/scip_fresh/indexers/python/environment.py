@@ -10,10 +10,16 @@ import subprocess
 from typing import NamedTuple
 
 from scip_fresh.files.manifests import text_of
+from scip_fresh.files.supplied import Repository
 from scip_fresh.host.programs import runnable
 from scip_fresh.indexers.choices import PYTHON, USER_SITE
 from scip_fresh.indexers.job import Job
-from scip_fresh.indexers.python.interpreter import is_virtual, prefix_of, python_in
+from scip_fresh.indexers.python.interpreter import (
+    in_its_real_folder,
+    is_virtual,
+    prefix_of,
+    python_in,
+)
 
 _USUAL_NAMES = (".venv", "venv")
 _ANSWER_SECONDS = 30
@@ -94,13 +100,13 @@ def _virtual_around(job: Job, program: str | None) -> Environment | None:
 def _ask(job: Job, program: str | None) -> Environment:
     if program is None:
         return Environment(None, "", ())
-    if _is_in_workspace(job, program):
+    if _is_in_workspace(job, program) or Repository(job.workspace).supplied([program]):
         holder = os.path.dirname(program)
         prefix = os.path.dirname(holder) if os.path.basename(holder) == "bin" else holder
         return Environment(None, "", _sites_below(job, prefix))
     try:
         answer = subprocess.run(
-            runnable([program, "-I", "-S", "-B", "-"]),
+            runnable([in_its_real_folder(program), "-I", "-S", "-B", "-"]),
             input=_QUESTION.encode(),
             cwd=job.path(),
             capture_output=True,

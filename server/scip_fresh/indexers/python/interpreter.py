@@ -20,6 +20,8 @@ SERVES_AN_EDITOR = threading.Event()
 
 _MANAGER_VARIABLES = ("PYENV_VERSION", "ASDF_PYTHON_VERSION", "MISE_PYTHON_VERSION", "MISE_ENV")
 _FILES_OF_MANY_TOOLS = (".tool-versions", "mise.toml", ".mise.toml", ".config/mise/config.toml")
+MANAGER_FILES = (".python-version", *_FILES_OF_MANY_TOOLS)
+"""Through these, a project tells a version manager which Python to start."""
 _TOOL_RECEIPTS = ("uv-receipt.toml", "pipx_metadata.json")
 _MOST_LAUNCHERS = 32
 
@@ -53,7 +55,8 @@ class Interpreters:
         """Returns the PATH under which another program finds this Python, unless ours will do."""
         if self.program is None or self.program == python_in(os.get_exec_path()):
             return {}
-        return {"PATH": os.pathsep.join([os.path.dirname(self.program), *os.get_exec_path()])}
+        folder = os.path.dirname(in_its_real_folder(self.program))
+        return {"PATH": os.pathsep.join([folder, *os.get_exec_path()])}
 
     def note_answer(self, executable: str) -> None:
         """Takes in which Python answered when the program was run. A launcher starts another."""
@@ -92,6 +95,12 @@ def python_in(folders: list[str]) -> str | None:
     # On Windows, `python3` is most often a stub that opens the Microsoft Store.
     names = ("python", "python3") if os.name == "nt" else ("python3", "python")
     return next(filter(None, (which(name, folders) for name in names)), None)
+
+
+def in_its_real_folder(program: str) -> str:
+    """Returns a path that means the same in a child, as one through `/proc/self` would not."""
+    folder, name = os.path.split(program)
+    return os.path.join(os.path.realpath(folder), name)
 
 
 def prefix_of(program: str) -> str:

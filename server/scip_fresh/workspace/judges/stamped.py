@@ -56,9 +56,12 @@ class StampedJudge(Judge):
             if any(within(folder, path) is not None for path in paths)
         ]
         self.comparison.update([*paths, *environments])
+        if any(path in paths for path in self._tooling.steering):
+            self._tooling = Tooling(self.tree, self.target, self.stamp)
 
     def evidence_files(self) -> Iterable[str]:
-        return chain(self.stamp.documents, self.stamp.others, self._tooling.files)
+        tooling = self._tooling
+        return chain(self.stamp.documents, self.stamp.others, tooling.files, tooling.steering)
 
     def evidence_folders(self) -> set[str]:
         return self.comparison.observed.folders() if self.comparison.observed else set()
