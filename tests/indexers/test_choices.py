@@ -228,6 +228,7 @@ def test_a_note_cannot_have_a_python_of_the_repository_run(tmp_path, machine):
     machine.script(program := repo / "bin/python3", f": > {tmp_path}/ran")
     note = {"program": str(program), "path": [str(program.parent)], "started": {}}
     repo.write(f"app/{choice_notes('index.scip')}", json.dumps(note))
+    repo.commit()
     repo.env = machine.shell()
     repo.run("reindex", cwd="app", code=0)
     assert not (tmp_path / "ran").exists()

@@ -90,10 +90,10 @@ def test_a_package_installed_beside_an_adopted_index_makes_it_stale(repo):
     repo.expect("digest_mismatch", {".venv": "added config"})
 
 
-def test_an_upgraded_indexer_but_not_another_path_makes_the_index_stale(tmp_path, stand_in):
+def test_an_upgraded_indexer_but_not_another_copy_makes_the_index_stale(tmp_path, stand_in):
     repo = Repo.create(tmp_path / "repo", {"a.py": "a=1\n", "pyproject.toml": PYPROJECT})
-    for folder, version in (("bin", "1"), ("other", "9")):
-        stand_in.install_as("scip-python", tmp_path / folder, version)
+    for folder in ("bin", "other"):
+        stand_in.install_as("scip-python", tmp_path / folder, "1")
     repo.env = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
     repo.reindex()
     repo.env = {"PATH": f"{tmp_path}/other:{os.environ['PATH']}"}
