@@ -1,5 +1,5 @@
-// Parses the documentation comments of installed packages only when one is asked for. Most of a
-// program's text is such comments, and a document uses few of them.
+// Parses TypeScript's documentation comments only when one is asked for. Much of a program's text is
+// such comments, and a document uses few of them. JavaScript's hold its types, so they cannot wait.
 "use strict";
 
 const { ts } = require("./indexer.js").indexer;
@@ -12,7 +12,7 @@ const deferred = new WeakSet();
 const parsed = new WeakSet();
 
 /**
- * Parses a declaration file, and leaves its comments for later.
+ * Parses a file, and leaves its comments for later.
  * @param {(how: import("typescript").CreateSourceFileOptions) => import("typescript").SourceFile | undefined} parse
  * @param {import("typescript").CreateSourceFileOptions} how
  */
@@ -40,19 +40,53 @@ function parseCommentsOnDemand() {
 }
 
 /**
- * A declaration's comment may stand before the statement or the function that it is a part of.
+ * A declaration's comment may stand before the statement or the function that it is a part of,
+ * or before its value.
  * @param {Node} declaration
  */
 function parseAround(declaration) {
   const file = declaration.getSourceFile();
-  for (let node = declaration; deferred.has(file) && node !== file; node = node.parent) {
-    if (parsed.has(node) || !ts.canHaveJSDoc(node)) continue;
-    parsed.add(node);
-    node.jsDoc = (ts.getJSDocCommentRanges(node, file.text) ?? []).flatMap(({ pos, end }) => {
-      const comment = ts.parseIsolatedJSDocComment(file.text, pos, end - pos)?.jsDoc;
-      return comment ? Object.assign(comment, { parent: node }) : [];
-    });
-  }
+  const first =
+    (ts.hasOnlyExpressionInitializer(declaration) && declaration.initializer) || declaration;
+  for (let node = first; node !== file; node = node.parent) commentsOn(node, file);
 }
 
-module.exports = { parseCommentsOnDemand, withoutComments };
+/**
+ * Returns the documentation comments that stand before a node.
+ * @param {Node} node
+ * @param {import("typescript").SourceFile} file
+ */
+function commentsOn(node, file) {
+  if (deferred.has(file) && ts.canHaveJSDoc(node) && !parsed.has(node)) {
+    parsed.add(node);
+    node.jsDoc = rangesBefore(node, file).flatMap(({ pos, end }) => {
+      const comment = ts.parseIsolatedJSDocComment(file.text, pos, end - pos)?.jsDoc;
+      if (!comment) return [];
+      // A link is looked up from where it stands.
+      ts.setParentRecursive(comment, false);
+      return Object.assign(comment, { parent: node });
+    });
+  }
+  return node.jsDoc ?? [];
+}
+
+/**
+ * Returns the text of the same comments, which takes no parsing.
+ * @param {Node} node
+ * @param {import("typescript").SourceFile} file
+ */
+function commentTextOn(node, file) {
+  return rangesBefore(node, file)
+    .map(({ pos, end }) => file.text.slice(pos, end))
+    .join();
+}
+
+/**
+ * @param {Node} node
+ * @param {import("typescript").SourceFile} file
+ */
+function rangesBefore(node, file) {
+  return (ts.canHaveJSDoc(node) && ts.getJSDocCommentRanges(node, file.text)) || [];
+}
+
+module.exports = { commentTextOn, commentsOn, parseCommentsOnDemand, withoutComments };

@@ -1,6 +1,7 @@
 // A member with no comment of its own is shown with that of the member it overrides.
 "use strict";
 
+const { commentTextOn } = require("./comments.js");
 const { ts } = require("./indexer.js").indexer;
 
 /** @typedef {import("typescript").Node} Node */
@@ -20,7 +21,7 @@ function inheritedComments(file) {
     if (!ts.isClassLike(node) && !ts.isInterfaceDeclaration(node)) return;
     for (const member of node.members) {
       const name = member.name?.getText(file).replace(/["']/g, "");
-      const comment = member.jsDoc?.map(({ pos, end }) => file.text.slice(pos, end)).join();
+      const comment = commentTextOn(member, file);
       if (name && comment) written.push([name, comment]);
       if (name && node.heritageClauses && (!comment || comment.includes("@"))) inherited.push(name);
     }

@@ -55,7 +55,7 @@ class Programs {
    * @param {import("./layout.js").Layout} layout
    * @returns {import("typescript").CompilerHost}
    */
-  #hostFor(project, { disk, resolver }) {
+  #hostFor(project, { resolver }) {
     const { options } = project;
     const plain = ts.createCompilerHost(options);
     const dialect = [
@@ -83,10 +83,10 @@ class Programs {
         const how = typeof given === "object" ? given : { languageVersion: given };
         const key = [dialect, how.languageVersion, how.impliedNodeFormat].join();
         const parse = (/** @type {typeof how} */ each) => plain.getSourceFile(file, each);
-        const isPublished = disk.isInstalled(file) && ts.isDeclarationFileName(file);
         const variants = remember(this.#parsed, file, () => new Map());
         const source =
-          variants.get(key) ?? (isPublished ? withoutComments(parse, how) : parse(how));
+          variants.get(key) ??
+          (ts.hasJSFileExtension(file) ? parse(how) : withoutComments(parse, how));
         if (source) variants.set(key, source);
         this.#parsed.delete(file);
         this.#parsed.set(file, variants);

@@ -145,6 +145,7 @@ declare module "typescript" {
   function getStrictOptionValue(options: CompilerOptions, flag: "alwaysStrict"): boolean;
   function getTypesPackageName(name: string): string;
   function hasJSFileExtension(path: string): boolean;
+  function setParentRecursive(node: Node, incremental: boolean): void;
   function isAccessExpression(node: Node): node is AccessExpression;
   function isAmbientModule(node: Node): boolean;
   function isAssignmentExpression(node: Node): node is BinaryExpression;

@@ -2,6 +2,7 @@
 // comments and the bodies that cannot change a type, and the names that it mentions.
 "use strict";
 
+const { commentTextOn, commentsOn } = require("./comments.js");
 const { ts } = require("./indexer.js").indexer;
 const { numberedIn } = require("./numbers.js");
 
@@ -48,9 +49,10 @@ function visibleOf(top, file, infer, hidden = []) {
   };
   /** @param {Node} node */
   const visit = (node) => {
-    for (const comment of node.jsDoc ?? []) {
-      text += isJavaScript ? file.text.slice(comment.pos, comment.end) : noticesIn(comment, file);
-      if (isJavaScript) visit(comment);
+    if (!isJavaScript) text += noticesOn(node, file);
+    for (const comment of (isJavaScript && node.jsDoc) || []) {
+      text += file.text.slice(comment.pos, comment.end);
+      visit(comment);
     }
     const outline = hidden.includes(node) ? "" : outlineOf(node, file, spellResult);
     if (outline !== undefined) {
@@ -202,7 +204,8 @@ function implementsOverloads(node) {
  */
 function constantOf(node, file) {
   if (isJsx(node)) return JSX;
-  if (ts.isParenthesizedExpression(node) && !node.jsDoc) return constantOf(node.expression, file);
+  if (ts.isParenthesizedExpression(node) && !commentTextOn(node, file))
+    return constantOf(node.expression, file);
   if (ts.isConditionalExpression(node)) {
     const [first, second] = [constantOf(node.whenTrue, file), constantOf(node.whenFalse, file)];
     return first && second && `${first}|${second}`;
@@ -220,11 +223,14 @@ function isJsx(node) {
 
 /**
  * Each reference to what is deprecated carries the notice.
- * @param {import("typescript").JSDoc} comment
+ * @param {Node} node
  * @param {import("typescript").SourceFile} file
  */
-function noticesIn(comment, file) {
-  const tags = comment.tags?.filter(ts.isJSDocDeprecatedTag) ?? [];
+function noticesOn(node, file) {
+  if (!commentTextOn(node, file).includes("@deprecated")) return "";
+  const tags = commentsOn(node, file)
+    .flatMap((each) => each.tags ?? [])
+    .filter(ts.isJSDocDeprecatedTag);
   return tags.map(({ pos, end }) => file.text.slice(pos, end)).join();
 }
 
