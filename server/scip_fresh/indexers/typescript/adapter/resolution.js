@@ -83,6 +83,25 @@ class Resolver {
   }
 
   /**
+   * Returns the mode in which the compiler resolves a file's plain imports, so that an answer
+   * found before the file is parsed serves afterwards too.
+   * @param {string} file
+   * @param {import("./projects.js").Project} project
+   * @returns {Mode}
+   */
+  usualModeOf(file, { options }) {
+    const kind = ts.getEmitModuleResolutionKind(options);
+    if (kind === ts.ModuleResolutionKind.Bundler) return ts.ModuleKind.ESNext;
+    if (kind < ts.ModuleResolutionKind.Node16) return undefined;
+    return ts.getImpliedNodeFormatForFile(
+      file,
+      this.cache.getPackageJsonInfoCache(),
+      this.host,
+      options,
+    );
+  }
+
+  /**
    * Resolves a name in `types`, or in a `/// <reference types>` line. It may be a member's too.
    * @param {string} name
    * @param {string} file

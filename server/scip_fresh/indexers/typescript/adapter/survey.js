@@ -9,6 +9,9 @@ const { ts } = require("./indexer.js").indexer;
 
 /** Beyond this, a JSON file is data that nobody navigates. */
 const MAX_JSON_CHARACTERS = 1_000_000;
+/** A line that may name a module, and that does not go on with a comment. */
+const NAMING_LINE = /^(?![ \t]*\*\s).*\b(?:import|require|define|reference|from\s*["'/]).*/gm;
+const LONGEST_IMPORT = 1000;
 
 /** @typedef {import("./projects.js").Project} Project */
 
@@ -84,13 +87,9 @@ class Survey {
       const { imports, references } = this.#scan(file);
       for (const path of references)
         use(ts.getNormalizedAbsolutePath(path, posix.dirname(file)), project);
+      const mode = resolver.usualModeOf(file, project);
       for (const specifier of imports) {
-        const { resolvedModule, stems } = resolver.resolve(
-          specifier,
-          file,
-          ts.ModuleKind.ESNext,
-          project,
-        );
+        const { resolvedModule, stems } = resolver.resolve(specifier, file, mode, project);
         for (const stem of stems) findings.stems.add(stem);
         if (resolvedModule) use(resolvedModule.resolvedFileName, project);
         else findings.unresolved.push({ file, specifier });
@@ -105,7 +104,7 @@ class Survey {
     return remember(this.#scanned, file, () => {
       const text = ts.sys.readFile(file) ?? "";
       const found = ts.preProcessFile(
-        file.endsWith(".json") ? "" : text,
+        file.endsWith(".json") ? "" : partWithImports(text),
         true,
         ts.hasJSFileExtension(file),
       );
@@ -119,6 +118,17 @@ class Survey {
       };
     });
   }
+}
+
+/**
+ * Most files have their imports at the top, and searching for the last is far quicker than scanning.
+ * @param {string} text
+ */
+function partWithImports(text) {
+  const last = [...text.matchAll(NAMING_LINE)].at(-1);
+  const end = last ? text.indexOf("\n", last.index + last[0].length + LONGEST_IMPORT) : 0;
+  // Whether a `declare module` adds to another module depends on all that follows.
+  return end < 0 || text.includes("declare module") ? text : text.slice(0, end);
 }
 
 /** @param {{ imports: string[], references: string[] } | undefined} scan */

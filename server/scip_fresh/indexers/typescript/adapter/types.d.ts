@@ -137,6 +137,7 @@ declare module "typescript" {
   function forEachReturnStatement(body: Block, visit: (statement: ReturnStatement) => void): void;
   function getEffectiveReturnTypeNode(node: Node): TypeNode | undefined;
   function getEmitModuleDetectionKind(options: CompilerOptions): ModuleDetectionKind;
+  function getEmitModuleResolutionKind(options: CompilerOptions): ModuleResolutionKind;
   function getJSXImplicitImportBase(options: CompilerOptions): string | undefined;
   function getNormalizedAbsolutePath(path: string, from: string): string;
   function getObjectFlags(type: Type): ObjectFlags;
