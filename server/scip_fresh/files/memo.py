@@ -45,10 +45,9 @@ def recall(folder: str, key: str) -> Any:
 
 def remember(workspace: str, folder: str, key: str, value: Any) -> None:
     """Keeps a value that `marshal` takes. Each folder holds only its newest values."""
-    path = _path(folder, key)
-    if os.path.realpath(path).startswith(os.path.join(workspace, "")):
+    if not own_folder(workspace, folder):
         return
-    body = marshal.dumps(value)
+    path, body = _path(folder, key), marshal.dumps(value)
     with suppress(OSError):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         # The checksum exposes a write that is cut short or that overlaps another.
@@ -58,6 +57,12 @@ def remember(workspace: str, folder: str, key: str, value: Any) -> None:
         memos = sorted(os.scandir(os.path.dirname(path)), key=lambda memo: memo.stat().st_mtime)
         for memo in memos[:-_KEPT]:
             os.unlink(memo)
+
+
+def own_folder(workspace: str, name: str) -> str | None:
+    """Returns a folder of the cache, unless it lies in the workspace, which could supply it."""
+    folder = os.path.join(memo_folder(), name)
+    return None if os.path.realpath(folder).startswith(os.path.join(workspace, "")) else folder
 
 
 def memo_folder() -> str:

@@ -6,6 +6,7 @@
 
 const fs = require("node:fs");
 const path = require("node:path");
+const { keepCompiledIn, saveCompiled } = require("./compiled.js");
 const { makeDocument } = require("./documents.js");
 const { drain } = require("./trace.js");
 
@@ -19,6 +20,7 @@ const PROGRESS_INTERVAL_MS = 250;
  * @property {import("./protocol").Job} job
  * @property {string} output
  * @property {string} gaps
+ * @property {string} compiled The folder for compiled scripts, if there is one.
  */
 
 /**
@@ -53,6 +55,7 @@ function indexAll(order) {
   fs.writeFileSync(output, Buffer.concat(sorted.map(([, symbol]) => symbol)));
   fs.closeSync(output);
   fs.writeFileSync(order.gaps, JSON.stringify(session.gaps()));
+  saveCompiled();
   return session;
 }
 
@@ -84,6 +87,7 @@ function stayWarm() {
       const made = makeDocument(current.session, request.path, current.order.maker);
       return Buffer.concat([made.document, ...made.externals.values()]);
     }
+    saveCompiled();
     return { gaps: current.session.gaps(request.gaps), ...account() };
   }
 
@@ -107,6 +111,7 @@ function account() {
 
 /** @param {Order} order */
 function open(order) {
+  keepCompiledIn(order.compiled);
   /** @type {unknown} */
   const adapter = require(order.adapter);
   return /** @type {import("./protocol").Adapter} */ (adapter).open(jobOf(order));

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
+from scip_fresh.files.memo import own_folder
 from scip_fresh.host.programs import which
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.model.text import sanitise
@@ -34,6 +35,7 @@ class Order(TypedDict):
     job: AdapterJob
     output: str
     gaps: str
+    compiled: str
 
 
 def through_adapter(
@@ -72,6 +74,7 @@ def through_adapter(
         },
         "output": job.output,
         "gaps": os.path.join(job.scratch, GAPS_FILE),
+        "compiled": own_folder(job.workspace, "compiled") or "",
     }
     return stock._replace(
         argv=[*start, *node_options, str(_FOLDER / "harness.js"), order_file],

@@ -4,7 +4,7 @@
 const fs = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
-const vm = require("node:vm");
+const { compile } = require("../../node/compiled.js");
 
 const START = "r.x()})();";
 const CHUNKS = ["vendor.js", "pyright-internal.js"];
@@ -77,9 +77,9 @@ function loadBundle(indexer, mapClass) {
   const run = (name, edit = (source) => source) => {
     const filename = path.join(indexer, "dist", name);
     const source = edit(fs.readFileSync(filename, "utf8"));
-    const script = vm.compileFunction(source, ["exports", "require", "Map"], { filename });
+    const script = compile(source, filename, ["exports", "require", "Map"]);
     const exported = {};
-    Reflect.apply(script, undefined, [exported, createRequire(filename), mapClass]);
+    script(exported, createRequire(filename), mapClass);
     return exported;
   };
   const out = /** @type {{load?: ((id: number) => unknown) & {m: object}}} */ (

@@ -1,8 +1,10 @@
 // Loads scip-typescript's modules, and the copy of TypeScript that it depends on.
 "use strict";
 
-const { createRequire } = require("node:module");
+const fs = require("node:fs");
+const { Module, createRequire } = require("node:module");
 const path = require("node:path");
+const { compile } = require("../../node/compiled.js");
 
 const indexer = /** @type {import("./types").Indexer} */ ({});
 
@@ -11,11 +13,17 @@ function load(folder) {
   const fromIndexer = createRequire(path.join(folder, "package.json"));
   /** @type {(name: string) => object} */
   const take = fromIndexer;
+  const file = fromIndexer.resolve("typescript");
+  const loaded = Object.assign(new Module(file), { filename: file, loaded: true });
+  const parameters = ["module", "require", "__filename", "__dirname"];
+  const run = compile(fs.readFileSync(file, "utf8"), file, parameters);
+  run(loaded, createRequire(file), file, path.dirname(file));
   // TypeScript exports getters, and the indexer would wrap each in one more. Its visitor calls them
   // dozens of times for each node, so it is handed plain values.
-  const ts = { ...take("typescript"), __esModule: true };
-  const loaded = fromIndexer.cache[fromIndexer.resolve("typescript")];
-  if (loaded) loaded.exports = ts;
+  /** @type {unknown} */
+  const exported = loaded.exports;
+  const ts = { .../** @type {object} */ (exported), __esModule: true };
+  fromIndexer.cache[file] = Object.assign(loaded, { exports: ts });
   const { version } = /** @type {{ version: string }} */ (take("./package.json"));
   Object.assign(indexer, { ts, version });
   for (const name of ["Descriptor", "FileIndexer", "Packages", "Range", "ScipSymbol", "scip"]) {
