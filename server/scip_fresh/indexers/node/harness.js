@@ -4,6 +4,7 @@
 //   node harness.js              stays warm, and answers requests until its input closes.
 "use strict";
 
+const events = require("node:events");
 const fs = require("node:fs");
 const path = require("node:path");
 const { keepCompiledIn, saveCompiled } = require("./compiled.js");
@@ -59,7 +60,7 @@ function indexAll(order) {
   return session;
 }
 
-function stayWarm() {
+async function stayWarm() {
   // Replies have the real output to themselves. What the indexer prints goes to the log.
   const send = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
@@ -96,12 +97,15 @@ function stayWarm() {
   process.on("uncaughtExceptionMonitor", (error) => fs.writeSync(2, `${error.stack ?? ""}\n`));
   const { Worker } = require("node:worker_threads");
   const input = new Worker(path.join(__dirname, "input.js"), { env: {}, execArgv: [] });
-  input.on("message", (/** @type {string} */ line) => {
+  /** @type {AsyncIterable<unknown>} */
+  const messages = events.on(input, "message");
+  for await (const [line] of /** @type {AsyncIterable<[string]>} */ (messages)) {
     const reply = answer(/** @type {Request} */ (parse(line)));
     const bytes = Buffer.isBuffer(reply) ? reply : Buffer.from(JSON.stringify(reply));
     send(`${bytes.length}\n`);
-    send(bytes);
-  });
+    // A large reply would otherwise wait in memory until the last request had been answered.
+    await new Promise((done) => send(bytes, done));
+  }
 }
 
 /** Returns what the process has read since the last account, and how much memory it holds. */
@@ -144,5 +148,5 @@ if (orderFile) {
   // An indexer may have left timers behind.
   process.exit(0);
 } else {
-  stayWarm();
+  void stayWarm();
 }
