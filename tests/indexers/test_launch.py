@@ -36,7 +36,12 @@ def test_the_nearest_copy_wins_and_npx_comes_last(folder):
     npx = folder.program("bin/npx")
     launch = folder.plan("typescript", "app")
     assert launch.argv[:4] == [npx, "--yes", "--package", "@sourcegraph/scip-typescript@0.4.0"]
-    assert launch.fallback.argv[:4] == [npx, "--yes", "@sourcegraph/scip-typescript@0.4.0", "index"]
+    assert launch.fallback().argv[:4] == [
+        npx,
+        "--yes",
+        "@sourcegraph/scip-typescript@0.4.0",
+        "index",
+    ]
     assert launch.identity == ()
     assert "npx" in launch.notices[0]
     for place in ("bin", "node_modules/.bin", "app/node_modules/.bin"):

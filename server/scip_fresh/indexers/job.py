@@ -61,8 +61,8 @@ class Launch(NamedTuple):
     """A command that lets the build tool write its own files before the inputs are noted."""
     build_report: Callable[[FinishedRun], BuildReport | None] | None = None
     """Asks the build tool, after the run, what was read and what was left out."""
-    fallback: "Launch | None" = None
-    """What to run instead if this fails."""
+    fallback: "Callable[[], Launch] | None" = None
+    """Plans what to run instead if this fails. That takes time, and is seldom needed."""
 
     def with_arguments(self, *arguments: str) -> Self:
         """Returns the same launch with more arguments."""

@@ -194,7 +194,7 @@ class Build:
                 raise
         caveat = "the adapter for updates failed, so the indexer ran by itself"
         control.say("The adapter for updates failed, so the indexer runs by itself.")
-        self.launch = self.launch.fallback._replace(caveat=caveat)
+        self.launch = self.launch.fallback()._replace(caveat=caveat)
         return self._run(self.launch, control)
 
     def _run(self, launch: Launch, control: Control) -> _Result:

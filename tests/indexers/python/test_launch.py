@@ -26,7 +26,7 @@ def test_the_version_never_comes_from_git(folder, text, version):
     folder.write({"pyproject.toml": text})
     launch = folder.plan("python")
     assert settings(launch)["members"][0]["package"]["version"] == version
-    assert launch.fallback.argv[-4:-2] == ["--project-version", version]
+    assert launch.fallback().argv[-4:-2] == ["--project-version", version]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_declared_package_that_is_absent_is_a_gap_with_its_command(folder, fil
 def test_the_stock_program_sees_an_inactive_environment_that_has_no_pip(folder):
     folder.write({"pyproject.toml": pyproject("app"), "a.py": "import dep\n"})
     folder.write(environment() | distribution("the-dep", "2.0", {"dep.py": ""}), ignored=True)
-    stock = folder.plan("python").fallback
+    stock = folder.plan("python").fallback()
     assert stock.env["PATH"].startswith(str(folder.path / ".venv"))
     folder.write(stock.scratch_files, ignored=True)
     folder.run(*stock.argv, env=stock.env)

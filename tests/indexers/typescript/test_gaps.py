@@ -65,6 +65,6 @@ def test_the_stock_program_stands_by_with_every_tsconfig(folder):
     folder.write({"package.json": {}, "tool.js": "export const a = 1"})
     for name in ("client", "server"):
         folder.write({f"{name}/tsconfig.json": tsconfig(), f"{name}/a.ts": "export const a = 1"})
-    stock = folder.plan("typescript").fallback
+    stock = folder.plan("typescript").fallback()
     folder.plan = lambda *_: stock
     assert set(folder.index("typescript")) == {"tool.js", "client/a.ts", "server/a.ts"}

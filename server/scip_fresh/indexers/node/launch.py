@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
@@ -45,11 +45,12 @@ def through_adapter(
     tested_version: str,
     settings: Mapping[str, object],
     node_options: Sequence[str] = (),
+    complete: Callable[[Launch], Launch] = lambda stock: stock,
 ) -> Launch:
     """Returns the launch of an adapter's main module, or `stock` for another indexer version.
 
-    `stock` must be complete, because it is the fallback. The adapter shares its environment, and
-    gets `settings` as JSON.
+    `stock` is also the fallback, and `complete` adds what only the stock program needs. The adapter
+    shares its environment, and gets `settings` as JSON.
     """
     recipe = job.recipe
     if job.program.identity:
@@ -61,7 +62,7 @@ def through_adapter(
     if version != tested_version:
         found = f"this is {sanitise(version)}" if version else "this one's version is unknown"
         caveat = f"always built in full: updates need {recipe.name} {tested_version}, and {found}"
-        return stock._replace(caveat=caveat)
+        return complete(stock)._replace(caveat=caveat)
     order_file = os.path.join(job.scratch, ORDER_FILE)
     order: Order = {
         "adapter": str(adapter),
@@ -79,7 +80,7 @@ def through_adapter(
     return stock._replace(
         argv=[*start, *node_options, str(_FOLDER / "harness.js"), order_file],
         scratch_files={**stock.scratch_files, order_file: json.dumps(order)},
-        fallback=stock,
+        fallback=lambda: complete(stock),
     )
 
 

@@ -1,6 +1,7 @@
 """Plans a run of scip-typescript through the adapter, and says what neither can read."""
 
 import os
+from functools import partial
 from pathlib import Path
 from posixpath import relpath, splitext
 
@@ -24,9 +25,10 @@ _COMPONENTS = (".astro", ".svelte", ".vue")
 def plan(job: Job, stock: Launch) -> Launch:
     """Returns the adapter's launch, with the stock program's to fall back on."""
     excluded = ("*.min.js", *job.recipe.exclude, *job.exclude)
-    stock = with_solution(job, stock)._replace(gaps=_unreadable(job, excluded))
+    stock = stock._replace(gaps=_unreadable(job, excluded))
     settings = {"packages": _packages(job), "excluded": as_expressions(excluded)}
-    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings, _NODE_OPTIONS)
+    complete = partial(with_solution, job)
+    return through_adapter(job, stock, _ADAPTER, _TESTED_VERSION, settings, _NODE_OPTIONS, complete)
 
 
 def _packages(job: Job) -> list[str]:
