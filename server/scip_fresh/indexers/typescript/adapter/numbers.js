@@ -34,7 +34,7 @@ function numberedIn(file) {
     // A list that grows as it is walked goes level by level, which is as fixed an order as any.
     for (const [node, around] of pending) {
       const label = labelOf(node);
-      const own = label ?? (ts.isNamedDeclaration(node) ? nameOf(node.name) : undefined);
+      const own = label ?? (ts.isNamedDeclaration(node) ? nameOf(node.name) : titleOf(node));
       const place = own === undefined ? around : hash(around, own);
       if (label !== undefined) {
         const earlier = seen.get(place) ?? 0;
@@ -124,6 +124,16 @@ function definingName(node) {
 /** @param {Node | undefined} name */
 function nameOf(name) {
   return name && (ts.isMemberName(name) || ts.isStringLiteralLike(name)) ? name.text : undefined;
+}
+
+/**
+ * A test has no name but its title, which keeps a new one from renumbering what is in the others.
+ * @param {Node} node
+ */
+function titleOf(node) {
+  const first =
+    ts.isCallExpression(node) && ts.isExpressionStatement(node.parent) && node.arguments[0];
+  return first && ts.isStringLiteralLike(first) ? first.text : undefined;
 }
 
 /** @param {Node} node */
