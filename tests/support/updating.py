@@ -15,10 +15,18 @@ from scip_fresh.reindex.update.facts import CannotUpdateError
 from tests.support.navigation import navigation_differences, unequal_pieces
 
 
+class ForgetfulClient(Client):
+    """Has each document made whole, with no part taken from the earlier one."""
+
+    def index(self, earlier):
+        return super().index(dict.fromkeys(earlier))
+
+
 class Updating:
     """Indexes the project in full at once. Use it in a `with`, which ends its warm indexer."""
 
-    def __init__(self, project, recipe, scratch):
+    def __init__(self, project, recipe, scratch, client_class=Client):
+        self.client_class = client_class
         self.project, self.recipe, self.scratch = Path(project), recipe, Path(scratch)
         self.scratch.mkdir(parents=True, exist_ok=True)
         self.index = self.scratch / "updated.scip"
@@ -47,7 +55,7 @@ class Updating:
         launch = self.plan()
         if cold:
             self.cool()
-        self.client = self.client or Client(launch, str(self.project))
+        self.client = self.client or self.client_class(launch, str(self.project))
         try:
             done = update(self.client, order_of(launch), str(self.index), set(changed), self.gaps)
         except CannotUpdateError as error:

@@ -10,21 +10,26 @@ const DOCUMENT = 2;
 const EXTERNAL_SYMBOL = 3;
 const SYMBOL_NAME = 1;
 const FACTS = 7001;
+const NOTES = 7002;
 const LENGTH_DELIMITED = 2;
 const WORD_BYTES = 8;
+/** The lengths of six lists, and the maker. */
+const TRAILER_BYTES = 6 * 4 + WORD_BYTES;
 const MAX_REMEMBERED_WORDS = 1_000_000;
 
 /** @type {Map<string, Buffer>} */
 const words = new Map();
 
 /**
- * Returns the document and its external symbols by name, each as a whole field of an `Index`.
+ * Returns the document and its external symbols by name, each as a whole field of an `Index`, and
+ * the words for the keys that it assumes unchanged.
  * @param {import("./protocol").Session} session
  * @param {string} path
  * @param {string} maker Eight bytes, in hexadecimal, that identify the adapter and the indexer.
+ * @param {import("./protocol").Earlier} [earlier]
  */
-function makeDocument(session, path, maker) {
-  const encoded = session.index(path);
+function makeDocument(session, path, maker, earlier) {
+  const encoded = session.index(path, earlier);
   const fields = [...fieldsOf(Buffer.from(encoded.buffer, encoded.byteOffset, encoded.length))];
   const [document, extra] = fields.filter(({ number }) => number === DOCUMENT);
   if (!document || extra) throw new Error(`The adapter did not make one document for ${path}.`);
@@ -33,8 +38,40 @@ function makeDocument(session, path, maker) {
   for (const { number, body } of fields) {
     if (number === EXTERNAL_SYMBOL) externals.set(nameOf(body), field(number, [body]));
   }
-  const facts = encodeFacts(session.describe(path), [...externals.keys()], maker);
-  return { document: field(DOCUMENT, [document.body, field(FACTS, facts)]), externals };
+  const facts = session.describe(path);
+  const parts = [
+    document.body,
+    ...(facts.notes ? [field(NOTES, [Buffer.from(JSON.stringify(facts.notes))])] : []),
+    field(FACTS, encodeFacts(facts, [...externals.keys()], maker)),
+  ];
+  const assumed = Buffer.concat((facts.assumed ?? []).map(wordFor));
+  return { document: field(DOCUMENT, parts), externals, assumed };
+}
+
+/**
+ * @param {Buffer} piece A whole field of the old index, which `makeDocument` made.
+ * @param {Set<bigint>} changed The keys that have changed.
+ * @returns {import("./protocol").Earlier}
+ */
+function earlierOf(piece, changed) {
+  const [{ body: document } = { body: piece }] = fieldsOf(piece);
+  let notes;
+  for (const { number, body } of fieldsOf(document)) if (number === NOTES) notes = body;
+  const end = document.length - TRAILER_BYTES;
+  const count = document.readUInt32LE(document.length - WORD_BYTES - 4);
+  const externals = new Set(numbersIn(document.subarray(end - count * WORD_BYTES, end)));
+  return {
+    document,
+    notes: notes && /** @type {unknown} */ (JSON.parse(notes.toString())),
+    isExternal: (symbol) => externals.has(wordFor(symbol).readBigUInt64LE()),
+    hasChanged: (key) => changed.size > 0 && changed.has(wordFor(key).readBigUInt64LE()),
+  };
+}
+
+/** @param {Buffer} words */
+function numbersIn(words) {
+  const length = words.length / WORD_BYTES;
+  return Array.from({ length }, (_, position) => words.readBigUInt64LE(position * WORD_BYTES));
 }
 
 /**
@@ -125,4 +162,4 @@ function field(number, parts) {
   return Buffer.concat([Buffer.from(head), ...parts]);
 }
 
-module.exports = { makeDocument };
+module.exports = { earlierOf, makeDocument, numbersIn };

@@ -8,8 +8,8 @@ const events = require("node:events");
 const fs = require("node:fs");
 const path = require("node:path");
 const { keepCompiledIn, saveCompiled } = require("./compiled.js");
-const { makeDocument } = require("./documents.js");
-const { drain } = require("./trace.js");
+const { earlierOf, makeDocument, numbersIn } = require("./documents.js");
+const { drain, untraced } = require("./trace.js");
 
 const PROGRESS_INTERVAL_MS = 250;
 
@@ -28,7 +28,8 @@ const PROGRESS_INTERVAL_MS = 250;
  * What reindex/update/client.py sends, one on each line.
  * @typedef {{ do: "all", order: Order }
  *   | { do: "refresh", order: Order, changed: string[], added: string[], removed: string[], previous: string[] }
- *   | { do: "index", path: string }
+ *   | { do: "note", keys: string }
+ *   | { do: "index", path: string, earlier: [file: string, start: number, end: number] | null }
  *   | { do: "finish", gaps: import("./protocol").Gap[] }} Request
  */
 
@@ -66,30 +67,41 @@ async function stayWarm() {
   process.stdout.write = process.stderr.write.bind(process.stderr);
   /** @type {{ order: Order, session: import("./protocol").Session } | undefined} */
   let current;
+  /** @type {Set<bigint>} The keys that this update has found to have changed. */
+  const changedKeys = new Set();
 
   /**
-   * Returns the reply: a JSON value, or the bytes of an `Index`.
+   * Returns the replies, each of which is a JSON value or bytes.
    * @param {Request} request
+   * @returns {unknown[]}
    */
   function answer(request) {
     if (request.do === "all") {
       current = { order: request.order, session: indexAll(request.order) };
-      return account();
+      return [account()];
     }
     if (request.do === "refresh") {
       const { order, changed, added, removed, previous } = request;
       const session = current?.session ?? open(order);
       current = { order, session };
+      changedKeys.clear();
       const others = session.refresh(jobOf(order), changed, { added, removed });
-      return { others, documents: session.documents(previous) };
+      return [{ others, documents: session.documents(previous) }];
     }
     if (!current) throw new Error("The first request must be a refresh.");
+    if (request.do === "note") {
+      for (const key of numbersIn(Buffer.from(request.keys, "hex"))) changedKeys.add(key);
+      return [];
+    }
     if (request.do === "index") {
-      const made = makeDocument(current.session, request.path, current.order.maker);
-      return Buffer.concat([made.document, ...made.externals.values()]);
+      const earlier = request.earlier
+        ? earlierOf(readPiece(...request.earlier), changedKeys)
+        : undefined;
+      const made = makeDocument(current.session, request.path, current.order.maker, earlier);
+      return [Buffer.concat([made.document, ...made.externals.values()]), made.assumed];
     }
     saveCompiled();
-    return { gaps: current.session.gaps(request.gaps), ...account() };
+    return [{ gaps: current.session.gaps(request.gaps), ...account() }];
   }
 
   // An ordinary exit would wait for the thread that is reading the input.
@@ -100,12 +112,27 @@ async function stayWarm() {
   /** @type {AsyncIterable<unknown>} */
   const messages = events.on(input, "message");
   for await (const [line] of /** @type {AsyncIterable<[string]>} */ (messages)) {
-    const reply = answer(/** @type {Request} */ (parse(line)));
-    const bytes = Buffer.isBuffer(reply) ? reply : Buffer.from(JSON.stringify(reply));
-    send(`${bytes.length}\n`);
-    // A large reply would otherwise wait in memory until the last request had been answered.
-    await new Promise((done) => send(bytes, done));
+    for (const reply of answer(/** @type {Request} */ (parse(line)))) {
+      const bytes = Buffer.isBuffer(reply) ? reply : Buffer.from(JSON.stringify(reply));
+      // A large reply would otherwise wait in memory until the last request had been answered.
+      await new Promise((done) =>
+        send(Buffer.concat([Buffer.from(`${bytes.length}\n`), bytes]), done),
+      );
+    }
   }
+}
+
+/**
+ * @param {string} file
+ * @param {number} start
+ * @param {number} end
+ */
+function readPiece(file, start, end) {
+  const piece = Buffer.alloc(end - start);
+  const descriptor = untraced(() => fs.openSync(file, "r"));
+  fs.readSync(descriptor, piece, { position: start });
+  fs.closeSync(descriptor);
+  return piece;
 }
 
 /** Returns what the process has read since the last account, and how much memory it holds. */

@@ -49,7 +49,7 @@ export interface Session<Settings = unknown> {
    * Returns an encoded `Index` that holds this one document, even an empty one, and the external
    * symbols that it uses. The bytes depend only on the files, never on what was indexed before.
    */
-  index(path: Path): Uint8Array;
+  index(path: Path, earlier?: Earlier): Uint8Array;
 
   /** Always follows `index` of the same path, so it can use what that call found. */
   describe(path: Path): Facts;
@@ -73,6 +73,23 @@ export interface Facts {
   restsOn: Record<string, string[]>;
   /** The keys on which this document rests, even if nobody offers them. All files need `*`. */
   needs: string[];
+  /** Any JSON value. It is stored with the document, and comes back in `Earlier`. */
+  notes?: unknown;
+  /**
+   * The keys that what was taken from the earlier document rests on. If one of them turns out to
+   * have changed, the document is asked for again.
+   */
+  assumed?: string[];
+}
+
+/** The document that the old index has for a file. An adapter may keep parts of it. */
+export interface Earlier {
+  /** An encoded SCIP `Document`. */
+  document: Uint8Array;
+  notes: unknown;
+  isExternal: (symbol: string) => boolean;
+  /** Whether the update has found, so far, that a key has changed. */
+  hasChanged: (key: string) => boolean;
 }
 
 export interface Gap {

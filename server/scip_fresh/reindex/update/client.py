@@ -5,10 +5,11 @@ import os
 import re
 import subprocess
 import threading
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from scip_fresh.host.programs import runnable
 from scip_fresh.indexers.job import Launch
@@ -24,6 +25,19 @@ _EXIT_SECONDS = 5
 _ERROR_LINE = re.compile(r"^(?:\w*Error|FATAL ERROR)\b[^\r\n]*", re.MULTILINE)
 _NO_TRACE_FILE = os.path.join(os.devnull, "none")
 """A warm process sends its trace in a reply. It writes none where there is no such folder."""
+
+
+Place = tuple[str, int, int]
+"""An index file, and where one of its documents starts and ends."""
+
+
+class Made(NamedTuple):
+    """One document that an adapter has made."""
+
+    encoded: bytes
+    """An index that holds it."""
+    assumed: Sequence[int]
+    """The keys that the parts kept from the earlier document rest on."""
 
 
 class Client:
@@ -77,11 +91,16 @@ class Client:
         reply = self._receive_json("Loading the project")
         return reply["others"], reply["documents"]
 
-    def index(self, paths: Sequence[str]) -> Iterator[bytes]:
-        """Yields, for each file, an encoded index that holds its document."""
-        self._send(*({"do": "index", "path": path} for path in paths))
-        for number, path in enumerate(paths, 1):
-            yield self._receive(f"{number}/{len(paths)} {path}")
+    def note_changed(self, keys: Iterable[int]) -> None:
+        """Says that these keys have changed too, so that nothing which rests on them is kept."""
+        self._send({"do": "note", "keys": array("Q", keys).tobytes().hex()})
+
+    def index(self, earlier: Mapping[str, Place | None]) -> Iterator[Made]:
+        """Makes each file's document. It may keep parts of the earlier one, if that is given."""
+        self._send(*({"do": "index", "path": p, "earlier": place} for p, place in earlier.items()))
+        for number, path in enumerate(earlier, 1):
+            doing = f"{number}/{len(earlier)} {path}"
+            yield Made(self._receive(doing), memoryview(self._receive(doing)).cast("Q"))
 
     def finish(self, old_gaps: list[ReportedGap]) -> tuple[list[ReportedGap], NodeTrace]:
         """Returns the gaps, and what the process has read since the last update."""

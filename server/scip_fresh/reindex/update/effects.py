@@ -30,8 +30,8 @@ class Effects:
         self._old_facts = old_facts
         self._changed: set[int] = set()
 
-    def follow(self, keys: Iterable[int]) -> set[str]:
-        """Takes more changed keys, and returns the documents that they reach for the first time."""
+    def follow(self, keys: Iterable[int]) -> set[int]:
+        """Takes more changed keys, and returns all the keys that they reach for the first time."""
         reached = set(keys) - self._changed
         pending = list(reached)
         while pending:
@@ -40,11 +40,15 @@ class Effects:
                     reached.add(key)
                     pending.append(key)
         self._changed |= reached
-        if _NEEDED_BY_ALL in reached:
+        return reached
+
+    def documents_needing(self, keys: set[int]) -> set[str]:
+        """Returns the documents of the old index that need one of these keys."""
+        if _NEEDED_BY_ALL in keys:
             return set(self._documents)
-        if not reached:
+        if not keys:
             return set()
-        return {p for p in self._documents if not reached.isdisjoint(self._old_facts(p).needs)}
+        return {p for p in self._documents if not keys.isdisjoint(self._old_facts(p).needs)}
 
     @cached_property
     def _resting_on(self) -> dict[int, list[int]]:

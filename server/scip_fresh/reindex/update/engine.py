@@ -1,7 +1,7 @@
 """Makes the documents that are due, and writes the updated index."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cache
 from itertools import count
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scip_fresh.indexers.node.launch import Order
 from scip_fresh.indexers.trace import NodeTrace
 from scip_fresh.model.coverage import ReportedGap
-from scip_fresh.reindex.update.client import Client
+from scip_fresh.reindex.update.client import Client, Place
 from scip_fresh.reindex.update.effects import Effects, differing_keys
 from scip_fresh.reindex.update.facts import (
     NO_FACTS,
@@ -43,21 +43,25 @@ def update(
     try:
         with ExitStack() as files:
             old = Pieces(files.enter_context(open_wire(index)))
-            return _Update(client, order, old, files).run(changed, gaps)
+            return _Update(client, order, index, old, files).run(changed, gaps)
     except UnreadableIndexError as error:
         raise CannotUpdateError(f"an index was of no use: {error}") from error
 
 
 class _Update:
-    def __init__(self, client: Client, order: Order, old: Pieces, files: ExitStack) -> None:
+    def __init__(
+        self, client: Client, order: Order, index: str, old: Pieces, files: ExitStack
+    ) -> None:
         self._client = client
         self._order = order
+        self._index = index
         self._old = old
         self._files = files
         self._old_facts: Callable[[str], Facts] = cache(self._read_old_facts)
         self._new: list[Pieces] = []
         self._new_facts: dict[str, Facts] = {}
         """These cover the documents that were made again, and those that have gone."""
+        self._assumed: dict[str, Sequence[int]] = {}
 
     def run(self, changed: Collection[str], gaps: list[ReportedGap]) -> Updated:
         before, sources = self._old.documents.keys(), set(self._order["job"]["sources"])
@@ -71,11 +75,14 @@ class _Update:
         due = {*changed, *others, *(now ^ before)}
         for wave in count():
             self._new_facts |= dict.fromkeys(due - now, NO_FACTS)
-            self._redo([path for path in documents if path in due], wave)
+            self._redo([path for path in documents if path in due], wave, afresh=set(others))
             keys = (differing_keys(self._old_facts(path), self._new_facts[path]) for path in due)
-            due = effects.follow(set[int]().union(*keys)) - self._new_facts.keys()
+            reached = effects.follow(set[int]().union(*keys))
+            due = effects.documents_needing(reached) - self._new_facts.keys()
+            due |= {path for path, was in self._assumed.items() if not reached.isdisjoint(was)}
             if not due:
                 break
+            self._client.note_changed(reached)
         gaps, trace = self._client.finish(gaps)
         unused = self._unused_externals(documents)
         with open(self._order["output"], "wb") as output:
@@ -88,17 +95,25 @@ class _Update:
             )
         return Updated(documents, now & self._new_facts.keys(), gaps, trace)
 
-    def _redo(self, paths: list[str], wave: int) -> None:
+    def _redo(self, paths: list[str], wave: int, afresh: set[str]) -> None:
+        earlier = {path: None if path in afresh else self._place_of(path) for path in paths}
         # The documents wait on the disk, since a wave can be most of a large index.
         part = f"{self._order['output']}.{wave}"
         with open(part, "wb") as file:
-            file.writelines(self._client.index(paths))
+            for path, (encoded, assumed) in zip(paths, self._client.index(earlier), strict=True):
+                file.write(encoded)
+                self._assumed[path] = assumed
         made = Pieces(self._files.enter_context(open_wire(part)))
         if list(made.documents) != paths:
             raise CannotUpdateError("the adapter made other documents than it was asked for")
         self._new.append(made)
         for path, document in made.documents.items():
             self._new_facts[path] = facts_of(document, self._order["maker"])
+
+    def _place_of(self, path: str) -> Place | None:
+        document = self._old.documents.get(path)
+        self._old_facts(path)  # This refuses a document that another program made.
+        return document and (self._index, document.start, document.end)
 
     def _read_old_facts(self, path: str) -> Facts:
         document = self._old.documents.get(path)
