@@ -37,6 +37,15 @@ def unequal_pieces(updated: object, full: object) -> list[str]:
     )
 
 
+def differences_in_detail(updated: object, full: object) -> list[str]:
+    """Adds the documents whose bytes differ in more than order, as a union's members may."""
+    ours, theirs = _pieces(str(updated)), _pieces(str(full))
+    unequal = unequal_pieces(updated, full)
+    return navigation_differences(updated, full) + [
+        name for name in unequal if sorted(ours.get(name, b"")) != sorted(theirs.get(name, b""))
+    ]
+
+
 def _pieces(path: str) -> dict[str, bytes]:
     with open_wire(path) as wire:
         pieces = Pieces(wire)

@@ -7,11 +7,9 @@ import random
 import pytest
 
 from scip_fresh.indexers.typescript import RECIPE
-from scip_fresh.scip.splice import Pieces
-from scip_fresh.scip.wire import open_wire
 from tests.indexers.typescript.indexed import tsconfig
-from tests.support.navigation import navigation_differences
-from tests.support.updating import Updating
+from tests.support.navigation import differences_in_detail
+from tests.support.updating import ForgetfulClient, Updating
 
 SEEDS = int(os.environ.get("UPDATE_SEEDS", "1"))
 STEPS = int(os.environ.get("UPDATE_STEPS", "60"))
@@ -163,14 +161,6 @@ FORMS = {
 }
 
 
-def differences(updated, full):
-    """Hover text may give a union's members in another order, so bytes are compared sorted."""
-    with open_wire(str(updated)) as first, open_wire(str(full)) as second:
-        ours, theirs = Pieces(first).documents, Pieces(second).documents
-        unequal = [n for n in theirs if sorted(ours[n].read()) != sorted(theirs[n].read())]
-    return navigation_differences(updated, full) + unequal
-
-
 @pytest.fixture
 def updating(tmp_path):
     first = {name: forms[0] for name, forms in FORMS.items() if forms[0]}
@@ -188,7 +178,9 @@ def test_drawn_edits_give_the_documents_of_a_full_run(updating, seed):
     now = {name: forms[0] for name, forms in FORMS.items()}
     sources = [name for name in FIXED | FORMS if not name.endswith(".json")]
     # A full run at each step would be slow, so a second session makes every document again.
-    with Updating(updating.project, RECIPE, updating.scratch / "all") as everything:
+    with Updating(
+        updating.project, RECIPE, updating.scratch / "all", ForgetfulClient
+    ) as everything:
         for step in range(STEPS):
             names = draw.sample(sorted(FORMS), draw.choice([1, 1, 1, 2]))
             edits = {n: draw.choice([form for form in FORMS[n] if form != now[n]]) for n in names}
@@ -196,8 +188,12 @@ def test_drawn_edits_give_the_documents_of_a_full_run(updating, seed):
             now |= edits
             updating.edit(edits, cold=step % 20 == 9)
             everything.update(name for name in sources if "node_modules" not in name)
-            assert differences(updating.index, everything.index) == [], (step, before, edits)
-    assert differences(updating.index, updating.full()) == []
+            assert differences_in_detail(updating.index, everything.index) == [], (
+                step,
+                before,
+                edits,
+            )
+    assert differences_in_detail(updating.index, updating.full()) == []
 
 
 def test_an_edit_reaches_only_the_documents_that_can_see_it(updating):
@@ -214,7 +210,7 @@ def test_an_edit_reaches_only_the_documents_that_can_see_it(updating):
     assert updating.edit({made: annotated + "\nexport const unused = 1"}) == wider
     users = {"app/src/inferred.ts", "app/src/far.ts"}
     assert updating.edit({made: FORMS[made][1]}) == wider | users
-    assert differences(updating.index, updating.full()) == []
+    assert differences_in_detail(updating.index, updating.full()) == []
 
 
 def test_a_change_of_layout_reaches_no_other_document(updating):
@@ -226,14 +222,14 @@ def test_a_change_of_layout_reaches_no_other_document(updating):
     overloaded = KINDS + "export function made(): A\nexport function made() { return new A() }"
     updating.edit({made: overloaded})
     assert updating.edit({made: overloaded.replace("new A", "new B")}) == {made}
-    assert differences(updating.index, updating.full()) == []
+    assert differences_in_detail(updating.index, updating.full()) == []
 
 
 def test_a_body_reaches_others_only_if_its_inferred_result_changes(updating):
     get, forms = "solo/get.ts", FORMS["solo/get.ts"]
     assert updating.edit({get: forms[2]}) == {get}
     assert updating.edit({get: forms[1]}) == {get, "solo/relay.ts", "solo/end.ts"}
-    assert differences(updating.index, updating.full()) == []
+    assert differences_in_detail(updating.index, updating.full()) == []
 
 
 def test_a_project_that_infers_another_result_from_a_borrowed_body_is_reached(updating):
@@ -248,4 +244,4 @@ def test_a_project_that_infers_another_result_from_a_borrowed_body_is_reached(up
 def test_a_new_member_is_found_by_the_imports_that_waited_for_it(updating):
     member = {"born/package.json": '{"name": "newborn"}', "born/index.ts": "export const born = 1"}
     assert "app/test/new.test.ts" in updating.edit(member, cold=True)
-    assert differences(updating.index, updating.full()) == []
+    assert differences_in_detail(updating.index, updating.full()) == []

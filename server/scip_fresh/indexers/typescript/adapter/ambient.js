@@ -107,4 +107,4 @@ function isAmbient(file) {
   return augments || isGlobalScript(file) || file.symbol?.globalExports !== undefined;
 }
 
-module.exports = { Ambience };
+module.exports = { Ambience, isAmbient };

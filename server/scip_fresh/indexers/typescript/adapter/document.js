@@ -4,7 +4,8 @@
 const { posix } = require("node:path");
 const { remember } = require("./disk.js");
 const { indexer } = require("./indexer.js");
-const { Visitor } = require("./visitor.js");
+const { Reuse, isLocal, notesOn } = require("./reuse.js");
+const { Visitor, symbolsUsedIn } = require("./visitor.js");
 
 const { scip, Packages, ScipSymbol, packageDescriptor } = indexer;
 
@@ -34,14 +35,16 @@ class FileNames extends Packages {
 const symbolTables = new WeakMap();
 
 /**
- * Returns an encoded index that holds the document and its external symbols, and the first line
- * that it lacks, if any.
+ * Returns an encoded index that holds the document and its external symbols, the first line that it
+ * lacks, if any, and the facts about its units.
  * @param {import("typescript").Program} program
  * @param {import("typescript").SourceFile} file
  * @param {import("./disk.js").Disk} disk
  * @param {FileNames} names
+ * @param {import("./units.js").Unit[]} units
+ * @param {import("../../node/protocol").Earlier | undefined} earlier
  */
-function encodeDocument(program, file, disk, names) {
+function encodeDocument(program, file, disk, names, units, earlier) {
   // The visitor only appends to these, and plain lists are much quicker than a message's own.
   /** @type {import("./types").Lists} */
   const lists = { occurrences: [], symbols: [] };
@@ -50,16 +53,25 @@ function encodeDocument(program, file, disk, names) {
   const table = remember(symbolTables, program, () => new Map());
   const checker = program.getTypeChecker();
   const visitor = new Visitor(checker, options, undefined, lists, table, new Map(), names, file);
-  visitor.index();
+  const reuse = earlier && new Reuse(units, file, earlier);
+  visitor.indexWith(reuse);
   const occurrences = inOrder(lists.occurrences);
-  const symbols = merged(lists.symbols);
+  const symbols = merged(lists.symbols, occurrences);
+  const { failedAt, entangled } = visitor;
+  const unsafe = entangled.size ? occurrences.filter(({ symbol }) => entangled.has(symbol)) : [];
+  const notes = failedAt ? [] : notesOn(units, file, unsafe);
   const document = new scip.Document({
     relative_path: disk.relative(file.fileName),
     ...withSoundLocals(occurrences, symbols),
   });
-  const external_symbols = externalsOf(visitor, occurrences, symbols, disk);
+  const used = symbolsUsedIn({ occurrences, symbols });
+  const kept = earlier && reuse?.nodes.size ? [...used].filter(earlier.isExternal) : [];
+  const external_symbols = [...new Set([...externalsOf(visitor, used, disk), ...kept])]
+    .sort()
+    .map((symbol) => new scip.SymbolInformation({ symbol }));
   const index = new scip.Index({ documents: [document], external_symbols });
-  return { bytes: index.serializeBinary(), failedAt: visitor.failedAt };
+  const assumed = reuse?.nodes.size ? [...reuse.assumed] : undefined;
+  return { bytes: index.serializeBinary(), failedAt, notes, assumed };
 }
 
 /**
@@ -97,9 +109,11 @@ function inOrder(occurrences) {
 
 /**
  * Gives a symbol that is declared more than once, as an overloaded function is, one entry.
+ * The entries come in the order of their definitions.
  * @param {SymbolInformation[]} symbols
+ * @param {Occurrence[]} occurrences
  */
-function merged(symbols) {
+function merged(symbols, occurrences) {
   /** @type {Map<string, SymbolInformation>} */
   const byName = new Map();
   for (const entry of symbols) {
@@ -109,7 +123,8 @@ function merged(symbols) {
     const related = [...first.relationships, ...entry.relationships];
     first.relationships = [...new Map(related.map((each) => [each.symbol, each])).values()];
   }
-  return [...byName.values()];
+  const defined = occurrences.flatMap(({ symbol, symbol_roles }) => (symbol_roles ? symbol : []));
+  return [...new Set(defined)].flatMap((symbol) => byName.get(symbol) ?? []);
 }
 
 /**
@@ -136,15 +151,12 @@ function withSoundLocals(occurrences, symbols) {
 }
 
 /**
- * Returns an entry for each symbol that the document takes from outside the project.
+ * Returns the symbols that the visitor took from outside the project.
  * @param {Visitor} visitor
- * @param {Occurrence[]} occurrences
- * @param {SymbolInformation[]} symbols
+ * @param {Set<string>} used
  * @param {import("./disk.js").Disk} disk
  */
-function externalsOf(visitor, occurrences, symbols, disk) {
-  const uses = [...occurrences, ...symbols.flatMap((entry) => entry.relationships)];
-  const used = new Set(uses.map(({ symbol }) => symbol));
+function externalsOf(visitor, used, disk) {
   /** @type {Set<string>} */
   const externals = new Set();
   for (const [node, { value }] of visitor.named) {
@@ -153,12 +165,7 @@ function externalsOf(visitor, occurrences, symbols, disk) {
     for (const name of [value, `${value}\`<constructor>\`().`])
       if (used.has(name)) externals.add(name);
   }
-  return [...externals].sort().map((symbol) => new scip.SymbolInformation({ symbol }));
-}
-
-/** @param {string} symbol */
-function isLocal(symbol) {
-  return symbol.startsWith("local ");
+  return externals;
 }
 
 module.exports = { FileNames, encodeDocument };

@@ -18,6 +18,7 @@ const { Sheet, View } = require("./offers.js");
 const { AMBIENT, WHOLE } = require("./parts.js");
 const { NOTHING, extended } = require("./routes.js");
 const { surfaceOf } = require("./surface.js");
+const { unitsOf } = require("./units.js");
 const { mentionsIn } = require("./visible.js");
 
 /** @typedef {import("typescript").SourceFile} SourceFile */
@@ -39,7 +40,7 @@ class Describer {
   #routes;
   #ambience;
   /** @type {Set<string>} */
-  #neededByAll = new Set();
+  neededByAll = new Set();
 
   /** @param {Compilation} compilation */
   constructor(compilation) {
@@ -52,12 +53,12 @@ class Describer {
     this.#ambience = new Ambience(program, own, layout.disk);
     for (const { fileName } of this.#ambience.starts) {
       const owner = documented.get(fileName);
-      if (owner) this.#neededByAll.add(`ambient ${owner.name}`);
+      if (owner) this.neededByAll.add(`ambient ${owner.name}`);
     }
     // A file with no document has no facts, so what it takes from a document may reach anyone.
     for (const [importer, files] of this.#ambience.imports) {
       for (const file of documented.has(importer.fileName) ? [] : files) {
-        if (documented.has(file.fileName)) this.#neededByAll.add(this.#routes.key(file, WHOLE));
+        if (documented.has(file.fileName)) this.neededByAll.add(this.#routes.key(file, WHOLE));
       }
     }
   }
@@ -68,7 +69,12 @@ class Describer {
    */
   describe(file) {
     const { offers, restsOn, needs } = this.#sheetFor(file);
-    return { offers, restsOn, needs: [...needs, ...this.#neededByAll] };
+    return { offers, restsOn, needs: [...needs, ...this.neededByAll] };
+  }
+
+  /** @param {SourceFile} file */
+  unitsOf(file) {
+    return unitsOf(file, this.#inside, this.#compilation.program.getTypeChecker());
   }
 
   /** @param {SourceFile} file */
@@ -97,8 +103,8 @@ class Describer {
     for (const view of [this.#inside, this.#outside]) view.exports(file, sheet);
     this.#uses(file, sheet);
     const { written, inherited } = inheritedComments(file);
-    for (const [name, comment] of written) sheet.offer(`docs ${name}`, comment);
-    for (const name of inherited) sheet.needs.add(`docs ${name}`);
+    for (const [key, comment] of written) sheet.offer(key, comment);
+    for (const key of inherited) sheet.needs.add(key);
     return sheet;
   }
 

@@ -7,10 +7,11 @@ const { ts } = require("./indexer.js").indexer;
 /** @typedef {import("typescript").Node} Node */
 
 /**
- * Returns the comments on a file's members, and the names of the members that may inherit one.
- * @param {import("typescript").SourceFile} file
+ * Returns the comment on each member, and the members that may inherit one. Both are given as keys.
+ * @param {Node} top A file, or a part of one.
  */
-function inheritedComments(file) {
+function inheritedComments(top) {
+  const file = top.getSourceFile();
   /** @type {[string, string][]} */
   const written = [];
   /** @type {string[]} */
@@ -18,15 +19,19 @@ function inheritedComments(file) {
   /** @param {Node} node */
   const visit = (node) => {
     ts.forEachChild(node, visit);
-    if (!ts.isClassLike(node) && !ts.isInterfaceDeclaration(node)) return;
-    for (const member of node.members) {
-      const name = member.name?.getText(file).replace(/["']/g, "");
-      const comment = commentTextOn(member, file);
-      if (name && comment) written.push([name, comment]);
-      if (name && node.heritageClauses && (!comment || comment.includes("@"))) inherited.push(name);
-    }
+    const isParameter = ts.isParameterPropertyDeclaration(node, node.parent);
+    if (!isParameter && !ts.isClassElement(node) && !ts.isTypeElement(node)) return;
+    const owner = isParameter ? node.parent.parent : node.parent;
+    const name = node.name?.getText(file).replace(/["']/g, "");
+    if (!name || !(ts.isClassLike(owner) || ts.isInterfaceDeclaration(owner))) return;
+    // A parameter is described in its constructor's comment too.
+    const comment =
+      commentTextOn(node, file) + (isParameter ? commentTextOn(node.parent, file) : "");
+    if (comment) written.push([`docs ${name}`, comment]);
+    if (owner.heritageClauses && (isParameter || !comment || comment.includes("@")))
+      inherited.push(`docs ${name}`);
   };
-  visit(file);
+  visit(top);
   return { written, inherited };
 }
 

@@ -11,7 +11,7 @@ const {
   partsOf,
 } = require("./parts.js");
 const { resultOf } = require("./results.js");
-const { ELSEWHERE, NAMES, NOTHING, Routes } = require("./routes.js");
+const { ELSEWHERE, NAMES, NOTHING, Routes, spelled } = require("./routes.js");
 const { surfaceOf } = require("./surface.js");
 const { JSX } = require("./visible.js");
 
@@ -44,8 +44,6 @@ class Sheet {
  */
 class View {
   #compilation;
-  /** @type {import("./visible.js").Infer} */
-  #infer;
 
   /**
    * @param {import("./facts.js").Compilation} compilation
@@ -56,7 +54,8 @@ class View {
     const isInside = from === "inside";
     this.#compilation = compilation;
     this.routes = new Routes(compilation, isInside ? project : undefined);
-    this.#infer = (node) =>
+    /** @type {import("./visible.js").Infer} */
+    this.infer = (node) =>
       isInside ? resultOf(node, program.getTypeChecker(), layout.disk) : undefined;
   }
 
@@ -66,7 +65,7 @@ class View {
    * @param {Sheet} sheet
    */
   parts(file, sheet) {
-    const parts = partsOf(file, this.#infer);
+    const parts = partsOf(file, this.infer);
     const { imports, exports } = surfaceOf(file);
     const exported = [...exports.values()].flatMap(({ specifier, names }) =>
       specifier ? [] : names,
@@ -76,12 +75,11 @@ class View {
     for (const name of reached) {
       for (const make of parts.get(name) ?? []) {
         const { text, mentions, declarations } = make();
-        /** @type {Set<string>} */
-        const bases = new Set();
+        const routes = this.withJsx(mentions, file);
+        const bases = this.basesOf(routes, declarations, file);
         /** @type {Set<string>} */
         const origins = new Set();
-        for (const route of this.withJsx(mentions, file)) {
-          this.routes.follow(route, file, bases);
+        for (const route of routes) {
           const first = route.specifier ? "" : (route.names[0] ?? "");
           if (imports.has(first)) origins.add(`${first} ${spelled(imports.get(first))}`);
           for (const part of [first, initialValueOf(first)]) {
@@ -90,14 +88,8 @@ class View {
             bases.add(this.routes.key(file, part));
           }
         }
-        for (const declaration of declarations) {
-          const home = declaration.getSourceFile();
-          if (!this.#compilation.documented.has(home.fileName)) continue;
-          for (const part of partsHolding(declaration)) {
-            if (home === file) reached.add(part);
-            bases.add(this.routes.key(home, part));
-          }
-        }
+        for (const declaration of declarations.filter((each) => each.getSourceFile() === file))
+          for (const part of partsHolding(declaration)) reached.add(part);
         sheet.offer(this.routes.key(file, name), [text, ...origins].join(), bases);
       }
     }
@@ -153,6 +145,24 @@ class View {
   }
 
   /**
+   * Returns the keys that these lead to.
+   * @param {Route[]} routes
+   * @param {import("typescript").Node[]} declarations
+   * @param {SourceFile} file
+   */
+  basesOf(routes, declarations, file) {
+    /** @type {Set<string>} */
+    const bases = new Set();
+    for (const route of routes) this.routes.follow(route, file, bases);
+    for (const declaration of declarations) {
+      const home = declaration.getSourceFile();
+      if (!this.#compilation.documented.has(home.fileName)) continue;
+      for (const part of partsHolding(declaration)) bases.add(this.routes.key(home, part));
+    }
+    return bases;
+  }
+
+  /**
    * Puts in place of JSX what it is compiled to: a runtime that is imported unseen, or a factory.
    * @param {Route[]} mentions
    * @param {SourceFile} file
@@ -168,11 +178,6 @@ class View {
       ...unseen.map((specifier) => ({ specifier, names: [] })),
     ];
   }
-}
-
-/** @param {Route | undefined} route */
-function spelled(route) {
-  return route ? [route.specifier?.text, ...route.names].join(" ") : "";
 }
 
 module.exports = { Sheet, View };

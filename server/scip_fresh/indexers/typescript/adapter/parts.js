@@ -227,6 +227,8 @@ module.exports = {
   WHOLE,
   initialValueOf,
   isGlobalScript,
+  namesAssignedBy,
+  namesDeclaredBy,
   partsHolding,
   partsOf,
 };

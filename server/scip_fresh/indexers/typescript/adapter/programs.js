@@ -47,6 +47,8 @@ class Programs {
       : ts.createProgram(roots(), project.options, this.#hostFor(project, layout), kept?.program);
     this.#programs.set(project.name, { program, isCurrent: true });
     if (!kept?.isCurrent) this.#dropIdleFiles();
+    // This binds the files, which everything that reads them relies on.
+    program.getTypeChecker();
     return program;
   }
 

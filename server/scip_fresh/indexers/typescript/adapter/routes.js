@@ -161,4 +161,9 @@ function extended(route, members) {
   return { ...route, names: [...route.names, ...members] };
 }
 
-module.exports = { ELSEWHERE, NAMES, NOTHING, Routes, extended };
+/** @param {Route | undefined} route */
+function spelled(route) {
+  return route ? [route.specifier?.text, ...route.names].join(" ") : "";
+}
+
+module.exports = { ELSEWHERE, NAMES, NOTHING, Routes, extended, spelled };

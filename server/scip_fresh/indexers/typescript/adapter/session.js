@@ -1,5 +1,6 @@
 // Answers the harness. layout.js decides how each file is compiled, survey.js which files get a
-// document, document.js makes one, and facts.js says which edits can change it.
+// document, document.js makes one, and facts.js says which edits can change it. units.js and reuse.js
+// spare the parts of an earlier document that they cannot.
 "use strict";
 
 const { pathToFileURL } = require("node:url");
@@ -29,6 +30,8 @@ class Session {
   #describers = new WeakMap();
   /** @type {Map<string, number>} The line at which the compiler gave up, by document. */
   #unfinished = new Map();
+  /** @type {Pick<import("../../node/protocol").Facts, "notes" | "assumed">} */
+  #aboutUnits = {};
 
   /** @param {Job} job */
   constructor(job) {
@@ -87,21 +90,27 @@ class Session {
     return files.map((file) => this.#layout.disk.relative(file));
   }
 
-  /** @param {string} path */
-  index(path) {
-    const { program, file } = this.#open(path);
-    const { bytes, failedAt } = encodeDocument(program, file, this.#layout.disk, this.#names);
-    if (failedAt) this.#unfinished.set(path, failedAt);
+  /**
+   * @param {string} path
+   * @param {import("../../node/protocol").Earlier} [given]
+   */
+  index(path, given) {
+    const { program, file, describer } = this.#open(path);
+    const neededByAll = ["*", ...describer.neededByAll];
+    const earlier = given && !neededByAll.some(given.hasChanged) ? given : undefined;
+    const units = describer.unitsOf(file);
+    const made = encodeDocument(program, file, this.#layout.disk, this.#names, units, earlier);
+    if (made.failedAt) this.#unfinished.set(path, made.failedAt);
     else this.#unfinished.delete(path);
-    return bytes;
+    const assumed = made.assumed ? [...made.assumed, ...neededByAll] : [];
+    this.#aboutUnits = { notes: made.notes, assumed };
+    return made.bytes;
   }
 
   /** @param {string} path */
   describe(path) {
-    const { file, ...compilation } = this.#open(path);
-    const { program } = compilation;
-    const describer = remember(this.#describers, program, () => new Describer(compilation));
-    return describer.describe(file);
+    const { file, describer } = this.#open(path);
+    return { ...describer.describe(file), ...this.#aboutUnits };
   }
 
   gaps() {
@@ -128,7 +137,15 @@ class Session {
     const program = this.#programs.of(project, layout, roots);
     const file = program.getSourceFile(name);
     if (!file) throw new Error(`TypeScript could not read ${path}.`);
-    return { layout, project, program, documents: documents.get(project) ?? [], documented, file };
+    const compilation = {
+      layout,
+      project,
+      program,
+      documents: documents.get(project) ?? [],
+      documented,
+    };
+    const describer = remember(this.#describers, program, () => new Describer(compilation));
+    return { program, file, describer };
   }
 }
 

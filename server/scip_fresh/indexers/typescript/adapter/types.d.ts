@@ -19,6 +19,7 @@ export interface ScipSymbol {
 
 export interface Occurrence {
   range: number[];
+  enclosing_range: number[];
   symbol: string;
   symbol_roles: number;
 }
@@ -84,7 +85,7 @@ export interface Indexer {
     Index: Message<{ serializeBinary(): Uint8Array }>;
     Metadata: Message;
     ToolInfo: Message;
-    Document: Message;
+    Document: Message & { deserializeBinary(bytes: Uint8Array): Lists };
     Occurrence: Message<Occurrence>;
     SymbolInformation: Message<SymbolInformation>;
     SymbolRole: { Definition: number };
@@ -147,6 +148,10 @@ declare module "typescript" {
   function getTypesPackageName(name: string): string;
   function hasJSFileExtension(path: string): boolean;
   function setParentRecursive(node: Node, incremental: boolean): void;
+  function getPropertyNameForPropertyNameNode(name: DeclarationName): string | undefined;
+  function isAssignmentTarget(node: Node): boolean;
+  function isDottedName(node: Node): boolean;
+  function skipParentheses(node: Expression): Expression;
   function isAccessExpression(node: Node): node is AccessExpression;
   function isAmbientModule(node: Node): boolean;
   function isAssignmentExpression(node: Node): node is BinaryExpression;

@@ -86,10 +86,11 @@ function visibleOf(top, file, infer, hidden = []) {
 }
 
 /**
- * Returns all that a file mentions, in bodies too.
- * @param {import("typescript").SourceFile} file
+ * Returns all that a file or a part of one mentions, in bodies too.
+ * @param {Node} top
  */
-function mentionsIn(file) {
+function mentionsIn(top) {
+  const file = top.getSourceFile();
   const isJavaScript = ts.hasJSFileExtension(file.fileName);
   /** @type {Route[]} */
   const mentions = [];
@@ -103,7 +104,7 @@ function mentionsIn(file) {
     noteMention(node, file, mentions);
     ts.forEachChild(node, visit);
   };
-  visit(file);
+  visit(top);
   return mentions;
 }
 

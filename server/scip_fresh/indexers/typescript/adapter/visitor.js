@@ -2,12 +2,14 @@
 // it defines every symbol that it refers to in the same file.
 "use strict";
 
+const { remember } = require("./disk.js");
 const { indexer } = require("./indexer.js");
 const { definingName, numberedIn } = require("./numbers.js");
 
 const { ts, scip, FileIndexer, Range, ScipSymbol, metaDescriptor, termDescriptor } = indexer;
 
 /** @typedef {import("typescript").Node} Node */
+/** @typedef {import("./types").Occurrence} Occurrence */
 /** @typedef {import("./types").ScipSymbol} Named */
 
 class Visitor extends FileIndexer {
@@ -16,10 +18,38 @@ class Visitor extends FileIndexer {
   /** @type {number | undefined} The first line that could not be indexed. */
   failedAt;
 
-  /** @override */
-  index() {
-    super.index();
+  /** @type {Set<string>} Symbols that are defined only because another place refers to them. */
+  entangled = new Set();
+  /** @type {Set<Node>} */
+  #skipped = new Set();
+
+  /**
+   * Indexes all that is not taken from an earlier document.
+   * @param {import("./reuse.js").Reuse | undefined} reuse
+   */
+  indexWith(reuse) {
+    this.#skipped = reuse?.nodes ?? this.#skipped;
+    this.index();
+    if (reuse?.nodes.size) {
+      const { occurrences, symbols } = reuse.lists(this.#localsByPlace());
+      this.document.occurrences = this.document.occurrences.concat(occurrences);
+      this.document.symbols = this.document.symbols.concat(symbols);
+    }
     this.#survive(this.sourceFile, () => this.#defineTheRest());
+  }
+
+  /** Returns each local symbol in use, by the line and column of its definition. */
+  #localsByPlace() {
+    const used = symbolsUsedIn(this.document);
+    /** @type {Map<string, string>} */
+    const locals = new Map();
+    for (const [node, symbol] of this.named) {
+      const isOwn =
+        symbol.isLocal() && used.has(symbol.value) && node.getSourceFile() === this.sourceFile;
+      const name = isOwn && definingName(node);
+      if (name) locals.set(Range.fromNode(name).toLsif().slice(0, 2).join(), symbol.value);
+    }
+    return locals;
   }
 
   /**
@@ -27,6 +57,7 @@ class Visitor extends FileIndexer {
    * @param {Node} node
    */
   visit(node) {
+    if (this.#skipped.has(node)) return;
     if (node.parent === this.sourceFile) this.#survive(node, () => super.visit(node));
     else super.visit(node);
   }
@@ -117,15 +148,25 @@ class Visitor extends FileIndexer {
   #defineTheRest() {
     const { occurrences } = this.document;
     const defined = new Set(occurrences.filter((o) => o.symbol_roles).map((o) => o.symbol));
-    const used = new Set(occurrences.map((o) => o.symbol));
-    for (const node of this.#visibleElsewhere()) used.add(this.scipSymbol(node).value);
+    const visible = new Set(
+      [...this.#visibleElsewhere()].map((node) => this.scipSymbol(node).value),
+    );
+    /** @type {Map<string, Occurrence[]>} */
+    const uses = new Map();
+    for (const each of occurrences)
+      if (!defined.has(each.symbol)) remember(uses, each.symbol, () => []).push(each);
     for (const [node, symbol] of [...this.named]) {
-      if (defined.has(symbol.value) || !used.has(symbol.value)) continue;
+      if (defined.has(symbol.value) || !(uses.has(symbol.value) || visible.has(symbol.value)))
+        continue;
       const name = node.getSourceFile() === this.sourceFile && definingName(node);
       // An import that was found has the symbol of something that is defined elsewhere.
       if (!name || (!symbol.isLocal() && isBorrowed(node))) continue;
       defined.add(symbol.value);
       const range = Range.fromNode(name).toLsif();
+      const refersToItself = uses
+        .get(symbol.value)
+        ?.some((each) => each.range.join() === range.join());
+      if (!refersToItself && !visible.has(symbol.value)) this.entangled.add(symbol.value);
       const symbol_roles = scip.SymbolRole.Definition;
       occurrences.push(new scip.Occurrence({ range, symbol: symbol.value, symbol_roles }));
       if (node.symbol && ts.isMemberName(name))
@@ -178,4 +219,10 @@ function isBorrowed(node) {
   );
 }
 
-module.exports = { Visitor };
+/** @param {import("./types").Lists} lists */
+function symbolsUsedIn({ occurrences, symbols }) {
+  const uses = [...occurrences, ...symbols.flatMap((entry) => entry.relationships)];
+  return new Set(uses.map(({ symbol }) => symbol));
+}
+
+module.exports = { Visitor, symbolsUsedIn };
