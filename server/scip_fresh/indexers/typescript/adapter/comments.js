@@ -10,6 +10,8 @@ const { ts } = require("./indexer.js").indexer;
 const deferred = new WeakSet();
 /** @type {WeakSet<Node>} */
 const parsed = new WeakSet();
+/** @type {WeakSet<Node>} The declarations whose surroundings have been parsed. */
+const prepared = new WeakSet();
 
 /**
  * Parses a file, and leaves its comments for later.
@@ -45,6 +47,8 @@ function parseCommentsOnDemand() {
  * @param {Node} declaration
  */
 function parseAround(declaration) {
+  if (prepared.has(declaration)) return;
+  prepared.add(declaration);
   const file = declaration.getSourceFile();
   const first =
     (ts.hasOnlyExpressionInitializer(declaration) && declaration.initializer) || declaration;

@@ -146,8 +146,8 @@ class View {
 
   /**
    * Returns the keys that these lead to.
-   * @param {Route[]} routes
-   * @param {import("typescript").Node[]} declarations
+   * @param {readonly Route[]} routes
+   * @param {readonly import("typescript").Node[]} declarations
    * @param {SourceFile} file
    */
   basesOf(routes, declarations, file) {
@@ -164,9 +164,9 @@ class View {
 
   /**
    * Puts in place of JSX what it is compiled to: a runtime that is imported unseen, or a factory.
-   * @param {Route[]} mentions
+   * @param {readonly Route[]} mentions
    * @param {SourceFile} file
-   * @returns {Route[]}
+   * @returns {readonly Route[]}
    */
   withJsx(mentions, file) {
     if (!mentions.some(({ names }) => names[0] === JSX)) return mentions;

@@ -61,8 +61,10 @@ function partsOf(file, infer) {
     add(names, () => {
       const values = annotated.map(({ value }) => value);
       const visible = visibleOf(statement, file, infer, values);
-      visible.mentions.push(...extras.map((name) => ({ names: [name] })));
-      return visible;
+      return {
+        ...visible,
+        mentions: [...visible.mentions, ...extras.map((name) => ({ names: [name] }))],
+      };
     });
     for (const { name, value, mayNarrow } of annotated) {
       if (mayNarrow) add([initialValueOf(name)], () => visibleOf(value, file, infer));

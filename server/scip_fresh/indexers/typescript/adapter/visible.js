@@ -19,12 +19,15 @@ const LAYOUT = /\/\/.*|\/\*[^]*?\*\/|[\s,;|&]+/g;
 /**
  * @typedef {object} Visible
  * @property {string} text
- * @property {Route[]} mentions
- * @property {Node[]} declarations Those that the inferred results name, in any file.
+ * @property {readonly Route[]} mentions
+ * @property {readonly Node[]} declarations Those that the inferred results name, in any file.
  */
 
 /** Stands for whatever JSX in this file is compiled to. */
 const JSX = "(jsx)";
+
+/** @type {WeakMap<Node, Visible>} Of the nodes whose syntax alone decides it. */
+const known = new WeakMap();
 
 /**
  * @param {Node} top
@@ -34,6 +37,9 @@ const JSX = "(jsx)";
  * @returns {Visible}
  */
 function visibleOf(top, file, infer, hidden = []) {
+  let isPlain = !hidden.length;
+  const earlier = isPlain && known.get(top);
+  if (earlier) return earlier;
   const isJavaScript = ts.hasJSFileExtension(file.fileName);
   const numbered = numberedIn(file);
   /** @type {Route[]} */
@@ -43,6 +49,7 @@ function visibleOf(top, file, infer, hidden = []) {
   let text = "";
   /** @param {import("typescript").SignatureDeclaration} node */
   const spellResult = (node) => {
+    isPlain = false;
     const result = infer(node);
     declarations.push(...(result?.declarations ?? []));
     return result?.text;
@@ -82,7 +89,9 @@ function visibleOf(top, file, infer, hidden = []) {
     text += ")";
   };
   visit(top);
-  return { text, mentions, declarations };
+  const visible = { text, mentions, declarations };
+  if (isPlain) known.set(top, visible);
+  return visible;
 }
 
 /**
@@ -228,7 +237,7 @@ function isJsx(node) {
  * @param {import("typescript").SourceFile} file
  */
 function noticesOn(node, file) {
-  if (!commentTextOn(node, file).includes("@deprecated")) return "";
+  if (ts.isToken(node) || !commentTextOn(node, file).includes("@deprecated")) return "";
   const tags = commentsOn(node, file)
     .flatMap((each) => each.tags ?? [])
     .filter(ts.isJSDocDeprecatedTag);
