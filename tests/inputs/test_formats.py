@@ -13,7 +13,7 @@ from scip_fresh.files import git
 from scip_fresh.files.digests import Digests
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.inputs.slices import MAX_SLICE_BYTES, read_slice, slice_path
-from scip_fresh.inputs.stamps import BadStamp, Stamp, decode_stamp, encode_stamp
+from scip_fresh.inputs.stamps import BadStamp, Stamp, decode_stamp
 from tests.support.repos import Repo
 
 STORED = Path(__file__).parent / "stamp-format-1.json"
@@ -31,7 +31,7 @@ KEYS = (
 def test_a_stamp_in_the_first_format_opens_whole():
     stamp = decode_stamp(STORED.read_bytes())
     assert (stamp.path, list(stamp.documents)) == ("index.scip", ["a.py"])
-    assert decode_stamp(encode_stamp(stamp)) == stamp
+    assert decode_stamp(stamp.encoded) == stamp
 
 
 @settings(max_examples=400)

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta
@@ -49,7 +50,7 @@ class StoredScope(Plain):
     """Whether a trace holds the inputs, so that the patterns need only find new sources."""
 
 
-class Stamp(Plain):
+class Stamp(Plain, dict=True):
     """What one index was built from. Each map goes from a workspace path to a digest."""
 
     path: str
@@ -77,6 +78,14 @@ class Stamp(Plain):
     """The inputs that are not documents."""
     alternates: _Inputs
     """A second digest that counts as indexed: for CRLF line ends, or `ABSENT` if generated."""
+
+    @cached_property
+    def encoded(self) -> bytes:
+        """The stamp as one line of JSON."""
+        fields = dict(sorted(fields_of(self).items()))
+        body = to_json(fields, separators=(",", ":")).encode() + b"}"
+        checksum = digest_bytes(body).encode()
+        return b'{"format":%d,"checksum":"%b",%b%b' % (FORMAT, checksum, _BODY, body)
 
     @property
     def adopted(self) -> bool:
@@ -120,12 +129,6 @@ def kept_entry(stamp: Stamp, inputs_digest: str) -> str:
     """Returns where the index of these inputs is kept, if built the way that the stamp records."""
     state = json.dumps([inputs_digest, stamp.command, stamp.root, sorted(stamp.indexer.items())])
     return f"{CACHE}/{stamp_key(stamp.path)}.{digest_bytes(state.encode())}.json"
-
-
-def encode_stamp(stamp: Stamp) -> bytes:
-    """Returns the stamp as one line of JSON."""
-    body = to_json(dict(sorted(fields_of(stamp).items())), separators=(",", ":")).encode() + b"}"
-    return b'{"format":%d,"checksum":"%b",%b%b' % (FORMAT, digest_bytes(body).encode(), _BODY, body)
 
 
 def read_stamp(path: str) -> Stamp | BadStamp:

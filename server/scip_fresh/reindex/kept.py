@@ -17,7 +17,6 @@ from scip_fresh.inputs.stamps import (
     MAX_STAMP_BYTES,
     Stamp,
     decode_stamp,
-    encode_stamp,
     kept_entry,
     stamp_key,
 )
@@ -59,7 +58,7 @@ def keep(workspace: str, scratch: str, stamp: Stamp, built: str, branch: str | N
         os.replace(shutil.copyfile(built, staged), f"{entry.removesuffix('.json')}{group}.index")
         # A stamp has a checksum, so one that a crash cuts short is simply passed over.
         with open(staged, "wb") as file:
-            file.write(encode_stamp(stamp))
+            file.write(stamp.encoded)
         os.replace(staged, entry)
         _prune(workspace)
     except OSError:

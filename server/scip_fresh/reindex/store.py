@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from scip_fresh.files.reading import paths_in
 from scip_fresh.host.files import is_held_open, replace
-from scip_fresh.inputs.stamps import Stamp, encode_stamp, stamp_key, stamp_path
+from scip_fresh.inputs.stamps import Stamp, stamp_key, stamp_path
 from scip_fresh.model.errors import BuildError
 from scip_fresh.model.names import STAMPS, STATE
 from scip_fresh.model.text import sanitise
@@ -127,7 +127,7 @@ def install(workspace: str, scratch: str, stamp: Stamp, built: str | None) -> No
     current = stamp_path(stamp.path, stamp.index_digest)
     if os.path.isdir(os.path.join(workspace, current)):
         remove(os.path.join(workspace, current))
-    write(scratch, os.path.join(workspace, current), encode_stamp(stamp))
+    write(scratch, os.path.join(workspace, current), stamp.encoded)
     if built:
         move(built, os.path.join(workspace, stamp.path))
     forget(workspace, STAMPS, stamp.path, keep=[current])
