@@ -27,6 +27,8 @@ class Tree:
         self.workspace = workspace
         self.git = Git(workspace)
         self.digests = Digests(workspace)
+        self.entries: dict[str, str] = {}
+        """What was last seen at the paths where an indexer looked. A scan empties it."""
 
     @property
     def commit(self) -> str | None:
@@ -37,6 +39,7 @@ class Tree:
         """Returns the same view, for another thread to keep up to date by itself."""
         twin = copy(self)
         twin.digests, twin.listing = self.digests.copy(), self.listing.copy()
+        twin.entries = self.entries.copy()
         return twin
 
     def rescan(self) -> None:
@@ -48,6 +51,7 @@ class Tree:
     def scanning(self) -> Iterator[None]:
         """Rescans in other processes, while the block does what does not need the tree."""
         failures: list[Exception] = []
+        self.entries = {}
 
         def relist() -> None:
             try:

@@ -35,8 +35,9 @@ class ObservedChanges:
         self.new_folders: set[str] = set()
         """Folders that have appeared where a file would matter."""
         # Nearly every entry is as it was, and this finds the others in half the time.
-        workspace, entries = tree.workspace, observed.entries.items()
-        moved = {path for path, was in entries if entry_at(on_disk(workspace, path)) != was}
+        seen, entries = tree.entries, observed.entries
+        seen |= {p: entry_at(on_disk(tree.workspace, p)) for p in entries if p not in seen}
+        moved = {path for path, was in entries.items() if seen[path] != was}
         self._look_again(moved | self._listings.keys())
 
     def update(self, paths: Iterable[str]) -> None:
@@ -87,6 +88,7 @@ class ObservedChanges:
 
     def _entry(self, path: str) -> _Found:
         was, now = self._was(path), entry_at(on_disk(self._tree.workspace, path))
+        self._tree.entries[path] = now
         if now == was:
             return {}
         if (was, now) == ("folder", "") and not self._observed.folders_are_modules:

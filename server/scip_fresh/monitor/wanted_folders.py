@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from scip_fresh.files.digests import package_folders
 from scip_fresh.files.git import Git, Unavailable
@@ -44,7 +45,7 @@ def evidence_folders(workspace: Workspace, tracked_ignored: list[str]) -> set[st
             parent(re.split(r"[*?\[]", line.lstrip("/"))[0]) for line in check.watch.lines
         )
     # The folders above the repository, such as a home folder, are busy with other things.
-    return {f for f in with_ancestors(folders) if not _is_above(f, tree)}
+    return {f for f in with_ancestors(folders) if not (is_outside(f) and _is_above(f, tree))}
 
 
 def _is_above(folder: str, tree: Tree) -> bool:
@@ -60,7 +61,11 @@ def ignore_files(tree: Tree) -> list[str]:
 
 def with_ancestors(folders: Iterable[str]) -> set[str]:
     """Adds the folders above these, as far as the workspace's top."""
-    return {above for folder in folders for above in upwards(folder)}
+    found: set[str] = set()
+    for folder in folders:
+        if folder not in found:
+            found.update(takewhile(lambda above: above not in found, upwards(folder)))
+    return found
 
 
 class GitFolders:
