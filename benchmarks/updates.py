@@ -17,12 +17,14 @@ from typing import Any, NamedTuple
 from benchmarks.timing import note, run
 from benchmarks.wire import SCIP_FRESH, Connection, Message
 from scip_fresh.indexers.catalog import recipe_named
-from scip_fresh.model.names import CACHE
-from tests.support.navigation import navigation_differences, unequal_pieces
+from scip_fresh.model.names import CACHE, STAMPS
+from tests.support.navigation import differences_in_detail, navigation_differences
 
 REINDEX = [*SCIP_FRESH, "reindex"]
 PARTS = ("files", "commits", "worktrees")
 _WORKTREE_DISTANCE = 3
+_MANIFESTS = (".json", ".toml")
+_INSTALLED = ("node_modules", ".venv")
 
 
 class Step(NamedTuple):
@@ -115,21 +117,36 @@ class Replay:
             self._row(f"The {len(times)} that change other inputs; mean", statistics.mean(times))
 
     def _time_worktrees(self) -> None:
-        here = self._commits[-1]
+        earlier, here = self._stretch_of_edits()
         self._start_from(here)
-        edits = (commit for commit in reversed(self._commits) if self._edited_in(commit))
-        earlier = [f"{commit}~" for commit in islice(edits, _WORKTREE_DISTANCE)]
-        places = {"at the same commit": here}
-        places |= {f"{len(earlier)} commits to sources back": commit for commit in earlier[-1:]}
+        places = {"at the same commit": here, f"{_WORKTREE_DISTANCE} commits back": earlier}
+        ignored = self._git(
+            "ls-files", "--others", "--ignored", "--exclude-standard", "--directory"
+        )
         for what, commit in places.items():
             tree = self._clone.with_name(f"{self._clone.name}-worktree")
             self._git("worktree", "add", "--detach", str(tree), commit)
             try:
-                if (self._clone / "node_modules").is_dir():
-                    shutil.copytree(self._clone / "node_modules", tree / "node_modules", True)
-                self._row(f"A new worktree {what}", run(REINDEX, tree, (0, 1)))
+                for folder in ignored:
+                    if os.path.basename(folder := folder.rstrip("/")) in _INSTALLED:
+                        shutil.copytree(self._clone / folder, tree / folder, symlinks=True)
+                seconds = run(REINDEX, tree, (0, 1))
+                self._row(f"A new worktree {what} ({self._details(tree)['built']})", seconds)
             finally:
                 self._git("worktree", "remove", "--force", str(tree))
+
+    def _stretch_of_edits(self) -> tuple[str, str]:
+        """Returns the ends of the last few commits in a row that edit sources and no manifest."""
+        stretch: list[str] = []
+        for commit in reversed(self._commits):
+            paths = self._git("diff", "--name-only", f"{commit}~", commit)
+            if any(path.endswith(_MANIFESTS) for path in paths):
+                stretch = []
+            elif self._edited_in(commit):
+                stretch.append(commit)
+            if len(stretch) == _WORKTREE_DISTANCE:
+                return f"{commit}~", stretch[0]
+        raise SystemExit("Too few of these commits edit only sources. Raise --commits.")
 
     def _start_from(self, commit: str) -> None:
         """Indexes a commit, and drops the kept indexes, which would spare the work being timed."""
@@ -183,15 +200,21 @@ class Replay:
         return self._steps[-1]
 
     def _verify(self, index: Path) -> None:
+        """Compares with a full run, and then puts the updated index back for the next update."""
+        stamps = self._clone / STAMPS
         updated = shutil.copy(index, self._scratch / "updated.scip")
+        kept_stamps = {path: path.read_bytes() for path in stamps.iterdir()}
         run([*REINDEX, "--force"], self._clone, (0, 1))
         differences = navigation_differences(updated, index)
         self._verified += 1
         self._wrong += bool(differences)
         for difference in differences[:5]:
             print(f"Wrong at {self._git('rev-parse', 'HEAD')[0]}: {difference}")
-        if self._options.verbose and (unequal := unequal_pieces(updated, index)):
+        if self._options.verbose and (unequal := differences_in_detail(updated, index)):
             print(f"The bytes differ in {len(unequal)} places, such as {unequal[:3]}")
+        for path, content in kept_stamps.items():
+            path.write_bytes(content)
+        os.replace(shutil.copy(updated, f"{index}.updated"), index)
 
     def _checked(self, server: Connection) -> Any:
         answers: list[Message] = []
