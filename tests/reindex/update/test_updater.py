@@ -144,3 +144,14 @@ def test_a_kill_at_any_moment_leaves_a_whole_index_and_a_true_verdict(project):
         )
     project.reindex()
     project.expect("fresh")
+
+
+def test_a_statement_that_was_given_up_stays_a_gap_until_its_file_is_mended(project, session):
+    project.write("deep.ts", "export const deep = " + "1 + " * 20_000 + "1\n")
+    assert session.reindex(project).incomplete
+    session.warm.close()
+    project.write("later.ts", "export const later = 1\n")
+    details = session.reindex(project)
+    assert (details.built, details.incomplete) == ("updated", True)
+    project.write("deep.ts", "export const deep = 1\n")
+    assert session.reindex(project).state == "fresh"

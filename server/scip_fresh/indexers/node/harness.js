@@ -56,9 +56,20 @@ function indexAll(order) {
   const sorted = [...externals].sort(([a], [b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
   fs.writeFileSync(output, Buffer.concat(sorted.map(([, symbol]) => symbol)));
   fs.closeSync(output);
-  fs.writeFileSync(order.gaps, JSON.stringify(session.gaps()));
+  fs.writeFileSync(order.gaps, JSON.stringify(allGaps(session, [])));
   saveCompiled();
   return session;
+}
+
+/**
+ * @param {import("./protocol").Session} session
+ * @param {import("./protocol").Gap[]} others Those of documents that the session did not make.
+ */
+function allGaps(session, others) {
+  const own = session.gaps();
+  const skipped = [...own, ...others].filter(({ cause }) => cause === "skipped");
+  skipped.sort((a, b) => (a.summary < b.summary ? -1 : 1));
+  return [...own.filter(({ cause }) => cause !== "skipped"), ...skipped];
 }
 
 async function stayWarm() {
@@ -69,6 +80,8 @@ async function stayWarm() {
   let current;
   /** @type {Set<bigint>} The keys that this update has found to have changed. */
   const changedKeys = new Set();
+  /** @type {Set<string>} The documents that this update has not made. */
+  let untouched = new Set();
 
   /**
    * Returns the replies, each of which is a JSON value or bytes.
@@ -86,7 +99,8 @@ async function stayWarm() {
       current = { order, session };
       changedKeys.clear();
       const others = session.refresh(jobOf(order), changed, { added, removed });
-      return [{ others, documents: session.documents(previous) }];
+      untouched = new Set(session.documents(previous));
+      return [{ others, documents: [...untouched] }];
     }
     if (!current) throw new Error("The first request must be a refresh.");
     if (request.do === "note") {
@@ -94,6 +108,7 @@ async function stayWarm() {
       return [];
     }
     if (request.do === "index") {
+      untouched.delete(request.path);
       const earlier = request.earlier
         ? earlierOf(readPiece(...request.earlier), changedKeys)
         : undefined;
@@ -101,7 +116,8 @@ async function stayWarm() {
       return [Buffer.concat([made.document, ...made.externals.values()]), made.assumed];
     }
     saveCompiled();
-    return [{ gaps: current.session.gaps(request.gaps), ...account() }];
+    const kept = request.gaps.filter(({ paths }) => paths.every((each) => untouched.has(each)));
+    return [{ gaps: allGaps(current.session, kept), ...account() }];
   }
 
   // An ordinary exit would wait for the thread that is reading the input.

@@ -54,8 +54,11 @@ export interface Session<Settings = unknown> {
   /** Always follows `index` of the same path, so it can use what that call found. */
   describe(path: Path): Facts;
 
-  /** Returns all that the index leaves out. An update passes the old gaps, as for `documents`. */
-  gaps(previous?: Gap[]): Gap[];
+  /**
+   * Returns all that the index leaves out. A `skipped` gap is about one document, and only those made
+   * since the last refresh are reported. The harness keeps the others.
+   */
+  gaps(): Gap[];
 }
 
 /**

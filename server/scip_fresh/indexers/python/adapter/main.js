@@ -5,7 +5,6 @@
 // offers.js turn that into the facts that decide what an edit affects.
 "use strict";
 
-const fs = require("node:fs");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { loadBundle } = require("./bundle.js");
@@ -124,18 +123,14 @@ function open(job) {
 
     describe: () => facts,
 
-    gaps(previous = []) {
-      const isOpen = (/** @type {string} */ relative) =>
-        !failures.has(relative) && fs.existsSync(absolute(relative));
+    gaps() {
       /** @type {Gap[]} */
-      const gaps = previous.filter(
-        ({ cause, paths }) => cause === "skipped" && paths.every(isOpen),
-      );
+      const gaps = [];
       for (const [relative, reason] of failures) {
         const summary = `${relative} was skipped: scip-python failed on it (${reason})`;
         if (reason) gaps.push({ cause: "skipped", paths: [relative], summary });
       }
-      return gaps.sort((a, b) => (a.summary < b.summary ? -1 : 1));
+      return gaps;
     },
   };
 }

@@ -43,12 +43,11 @@ function findGaps(job, layout, findings) {
  * @returns {Gap[]}
  */
 function unfinishedGaps(unfinished) {
-  const paths = [...unfinished.keys()].sort();
-  const [first, ...others] = paths;
-  if (first === undefined) return [];
-  const more = others.length ? ` and in ${others.length} more` : "";
-  const summary = `TypeScript gave up on the statement at ${first}:${unfinished.get(first) ?? 1}${more}. Simplify it, or list the file under \`exclude\``;
-  return [{ cause: "skipped", paths, summary }];
+  return [...unfinished].map(([path, line]) => ({
+    cause: "skipped",
+    paths: [path],
+    summary: `TypeScript gave up on the statement at ${path}:${line}. Simplify it, or list the file under \`exclude\``,
+  }));
 }
 
 /**

@@ -53,7 +53,7 @@ class Session {
       JSON.stringify(job) !== JSON.stringify(this.#job) ||
       (this.#findings !== undefined && files.some((file) => !this.#layout.disk.sources.has(file)));
     this.#job = job;
-    for (const path of removed) this.#unfinished.delete(path);
+    this.#unfinished.clear();
     if (isReshaped) {
       this.#layout = layOut(job);
       this.#names = new FileNames(this.#layout.disk.root);
