@@ -19,6 +19,8 @@ from scip_fresh.workspace.workspace import Workspace
 _BYTES_TO_START = 768 << 20
 _BYTES_FOR_EACH_FILE = 1 << 20
 _MOST_BYTES = 6 << 30
+_MOST_THREADS = 4
+"""Each loads the same libraries again, so more of them gain little."""
 _TICK = 0.1
 
 
@@ -68,6 +70,11 @@ def run_together(
             raise
 
 
+def threads_for(tree: Tree, target: Target) -> int:
+    """Returns how many copies of an indexer may share a full run that has the machine to itself."""
+    return max(1, min(_cores(), _MOST_THREADS, _spare_memory() // _memory_for(tree, target)))
+
+
 class _Shared:
     """Makes the messages and the progress of several runs read as those of one."""
 
@@ -113,7 +120,7 @@ def _cores() -> int:
 
 
 def _spare_memory() -> int:
-    import psutil  # It takes 15 ms to load, and the re-index of one project does not need it.
+    import psutil  # It takes 15 ms to load, and an update does not need it.
 
     spare: int = psutil.virtual_memory().available
     with suppress(OSError, ValueError):  # A container's limit may be far below the machine's.

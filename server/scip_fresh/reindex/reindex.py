@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scip_fresh.indexers.node.launch import order_of
+from scip_fresh.indexers.node.launch import order_of, with_threads
 from scip_fresh.inputs.stamps import Stamp
 from scip_fresh.inputs.target import Target, in_build_order
 from scip_fresh.inputs.target_scope import recipe_of_language
@@ -16,7 +16,7 @@ from scip_fresh.reindex.build import Build
 from scip_fresh.reindex.empty import build_empty
 from scip_fresh.reindex.failures import recording_failure
 from scip_fresh.reindex.handoff import hand_off
-from scip_fresh.reindex.parallel import run_together
+from scip_fresh.reindex.parallel import run_together, threads_for
 from scip_fresh.reindex.replaced import recover
 from scip_fresh.reindex.runner import Control, IndexerFailedError
 from scip_fresh.reindex.shortcuts import Shortcuts
@@ -64,8 +64,7 @@ def reindex(
         try:
             if follows_another(target):
                 view.rescan()
-            # Full runs side by side must not queue for the two warm places.
-            way = _Way(force, indexers, stay_warm=bool(warm) and len(due) == 1)
+            way = _Way(force, indexers, is_alone=len(due) == 1, stay_warm=bool(warm))
             if is_due(view, target) and (overtaken := _Reindex(view, target, control, way).run()):
                 control.say(f"Running once more, because of {some_of(sorted(overtaken))}.")
                 view.rescan()
@@ -104,6 +103,8 @@ class _Way(NamedTuple):
 
     force: bool
     warm: WarmIndexers
+    is_alone: bool
+    """Whether no other index is being made beside this one."""
     stay_warm: bool
     """Whether the indexer of a full run is to stay for the next update."""
 
@@ -178,8 +179,12 @@ class _Reindex:
 
     def _run_in_full(self, target: Target, build: Build, known: Stamp | None) -> Stamp:
         self._control.say(f"Indexing {sanitise(target.name)}.")
+        # Runs side by side must not queue for the two warm places, nor take each other's cores.
         # A process cannot get its priority back, and an update is always awaited.
-        stays = self._way.stay_warm and not self._control.low_priority
+        is_foremost = self._way.is_alone and not self._control.low_priority
+        if is_foremost and build.launch.fallback:
+            build.launch = with_threads(build.launch, threads_for(self._tree, target))
+        stays = is_foremost and self._way.stay_warm
         loan = self._loan_for(target, build) if stays else None
         documents = known.documents if known else {}
         stamp = build.run(self._control, documents, loan.run_in_full if loan else None)

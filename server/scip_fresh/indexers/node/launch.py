@@ -36,6 +36,7 @@ class Order(TypedDict):
     output: str
     gaps: str
     compiled: str
+    threads: int
 
 
 def through_adapter(
@@ -76,6 +77,7 @@ def through_adapter(
         "output": job.output,
         "gaps": os.path.join(job.scratch, GAPS_FILE),
         "compiled": own_folder(job.workspace, "compiled") or "",
+        "threads": 1,
     }
     return stock._replace(
         argv=[*start, *node_options, str(_FOLDER / "harness.js"), order_file],
@@ -90,6 +92,15 @@ def order_of(launch: Launch) -> Order | None:
         return None
     order: Order = json.loads(launch.scratch_files[launch.argv[-1]])
     return order
+
+
+def with_threads(launch: Launch, threads: int) -> Launch:
+    """Returns a launch whose adapter, if it has one, may use so many threads for a full run."""
+    if order := order_of(launch):
+        order["threads"] = threads
+        files = {**launch.scratch_files, launch.argv[-1]: json.dumps(order)}
+        return launch._replace(scratch_files=files)
+    return launch
 
 
 def _installed(job: Job) -> tuple[str, str]:

@@ -46,6 +46,12 @@ export interface Session<Settings = unknown> {
   documents(previous?: Path[]): Path[];
 
   /**
+   * Returns the same documents in groups. A full run may give each group to another session, so that
+   * must make no difference to their bytes.
+   */
+  groups?(): Path[][];
+
+  /**
    * Returns an encoded `Index` that holds this one document, even an empty one, and the external
    * symbols that it uses. The bytes depend only on the files, never on what was indexed before.
    */

@@ -6,7 +6,7 @@ const { createHash } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
-const { isMainThread } = require("node:worker_threads");
+const { getEnvironmentData, isMainThread, setEnvironmentData } = require("node:worker_threads");
 
 // These two end a key, and must match files/manifests.py.
 const TYPE = "\0type";
@@ -34,6 +34,8 @@ let recording = true;
 /** @type {readonly string[]} With none, any source of the language matters in a listing. */
 let endings = [];
 const tool = toolOfThisProcess();
+// An adapter's threads are traced too, and cannot see which script the process runs.
+setEnvironmentData(__filename, tool);
 
 /**
  * Runs something whose result cannot change the index, so that it adds no input.
@@ -97,9 +99,34 @@ function drain() {
   return trace;
 }
 
+/**
+ * Takes in what another thread of this process saw.
+ * @param {ReturnType<typeof drain>} trace
+ */
+function absorb(trace) {
+  for (const [file, digest] of Object.entries(trace.read)) {
+    noteDigest(file, digest);
+    if (!(file in trace.keys)) whole.add(file);
+  }
+  for (const [file, used] of Object.entries(trace.keys))
+    keys.set(file, new Set([...(keys.get(file) ?? []), ...used]));
+  for (const [file, kind] of Object.entries(trace.kinds))
+    if (!kinds.has(file)) kinds.set(file, kind);
+  for (const listing of trace.listed) listed.set(JSON.stringify(listing), listing);
+}
+
+/**
+ * @param {string} file
+ * @param {string} digest
+ */
+function noteDigest(file, digest) {
+  read.set(file, (read.get(file) ?? digest) === digest ? digest : "unproven");
+}
+
 function toolOfThisProcess() {
   const script = process.argv[1];
-  if (!isMainThread || !script || !real.existsSync(script)) return "";
+  if (!isMainThread) return getEnvironmentData(__filename) === "adapter" ? "adapter" : "";
+  if (!script || !real.existsSync(script)) return "";
   const main = real.realpathSync(script);
   return path.dirname(main) === __dirname ? "adapter" : (INDEXER.exec(main)?.[1] ?? "");
 }
@@ -144,7 +171,7 @@ function noteContent(file) {
     .update(`blob ${content.length}\0`)
     .update(content)
     .digest("hex");
-  read.set(file, (read.get(file) ?? digest) === digest ? digest : "unproven");
+  noteDigest(file, digest);
   settle();
   if (file.endsWith(".json")) unparsed = { file, text: content.toString() };
   else whole.add(file);
@@ -245,9 +272,9 @@ if (folder && tool) {
   watchJson();
   process.on("exit", () => {
     recording = false;
-    if (!real.existsSync(folder)) return;
+    if (!isMainThread || !real.existsSync(folder)) return;
     real.writeFileSync(path.join(folder, `${process.pid}.json`), JSON.stringify(drain()));
   });
 }
 
-module.exports = { drain, namesEnding, only, untraced };
+module.exports = { absorb, drain, namesEnding, only, untraced };

@@ -84,10 +84,14 @@ class Session {
     return new scip.Index({ metadata }).serializeBinary();
   }
 
-  /** A project's documents stand together, so that its program is built once. */
   documents() {
-    const files = [...this.#found().documents.values()].flat();
-    return files.map((file) => this.#layout.disk.relative(file));
+    return this.groups().flat();
+  }
+
+  /** A project's documents stand together, so that its program is built once. */
+  groups() {
+    const { disk } = this.#layout;
+    return [...this.#found().documents.values()].map((files) => files.map((f) => disk.relative(f)));
   }
 
   /**
