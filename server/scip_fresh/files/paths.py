@@ -23,7 +23,8 @@ def parent(path: str) -> str:
 
 def is_outside(path: str) -> bool:
     """Returns whether the path, as spelled, leaves the workspace."""
-    return path == ".." or path.startswith(("../", "/")) or (_HAS_DRIVES and os.path.isabs(path))
+    is_on_a_drive = _HAS_DRIVES and (path[1:2] == ":" or os.path.isabs(path))
+    return path == ".." or path.startswith(("../", "/")) or is_on_a_drive
 
 
 def on_disk(workspace: str, path: str) -> str:
