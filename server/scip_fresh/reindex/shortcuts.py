@@ -160,10 +160,11 @@ class Shortcuts:
         return same and self._target.is_built_as(stamp)
 
     def _holds(self, stamp: Stamp) -> bool:
-        is_older = self._build.may_restore(stamp, self._known) and self._target.is_built_as(stamp)
-        if not (self._has_this_indexer(stamp) or is_older) or any(
-            gap.is_failure for gap in stamp.gaps
-        ):
+        may_restore = self._build.may_restore(stamp, self._known) and self._target.is_built_as(
+            stamp
+        )
+        has_failure = any(gap.is_failure for gap in stamp.gaps)
+        if has_failure or not (may_restore or self._has_this_indexer(stamp)):
             return False
         now = self._compare(stamp)
         return not (now.changes or now.unreadable or now.is_blind())
