@@ -3,7 +3,8 @@
 import os
 import posixpath
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 _HAS_DRIVES = os.name == "nt"
 
@@ -48,6 +49,15 @@ def upwards(folder: str, top: str = "") -> Iterator[str]:
     while posixpath.basename(top) == ".." and len(folder) < len(top):
         folder = prefix_of(folder) + ".."
         yield folder
+
+
+def with_ancestors(folders: Iterable[str]) -> set[str]:
+    """Adds the folders above these, as far as the workspace's top."""
+    found: set[str] = set()
+    for folder in folders:
+        if folder not in found:
+            found.update(takewhile(lambda above: above not in found, upwards(folder)))
+    return found
 
 
 def prefix_of(folder: str) -> str:

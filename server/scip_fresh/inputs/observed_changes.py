@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from scip_fresh.files.digests import ABSENT, UNREADABLE
 from scip_fresh.files.folder_links import MOST_ENTRIES
-from scip_fresh.files.paths import join, on_disk, parent, upwards
+from scip_fresh.files.paths import join, on_disk, parent, with_ancestors
 from scip_fresh.files.reading import names_in, names_with
 from scip_fresh.files.tree import Tree
 from scip_fresh.files.work_trees import is_linked_work_tree
@@ -44,7 +44,7 @@ class ObservedChanges:
         """Takes in that something happened at these paths."""
         entries, listings = self._observed.entries, self._listings
         touched = set(paths)
-        folders = {above for folder in set(map(parent, touched)) for above in upwards(folder)}
+        folders = with_ancestors(map(parent, touched))
         due = {path for path in touched | folders if path in entries or path in listings}
         # A folder or a link that comes or goes takes with it all that is below.
         if moved := tuple(f"{p}/" for p in touched if entries.get(p, "file") != "file"):
@@ -55,7 +55,7 @@ class ObservedChanges:
         """Returns what differs, apart from the files that are already known to."""
         found = {path: how for each in self._found.values() for path, how in each.items()}
         # A folder that came or went with its files is no change of its own.
-        holders = {above for path in (*found, *known) for above in upwards(parent(path))}
+        holders = with_ancestors(map(parent, (*found, *known)))
         is_plain = {"", "folder"}.__contains__
         changes = {
             path: Changed(how, "source" if path.endswith(self._observed.endings) else "config")

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from scip_fresh.files.digests import UNPROVEN, digest_bytes
-from scip_fresh.files.paths import is_outside, parent, upwards
+from scip_fresh.files.paths import is_outside, parent, with_ancestors
 from scip_fresh.files.reading import content_of
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import as_git_spells, links_on_the_way, relative
@@ -76,7 +76,7 @@ def _digest_now(tree: Tree, path: str) -> str:
 
 def _entries(tree: Tree, trace: Trace, names: "_Names", read: Collection[str]) -> dict[str, str]:
     kinds = {name: kind for path, kind in trace.kinds.items() if (name := names.of(path))}
-    folders = {above for folder in set(map(parent, kinds)) for above in upwards(folder)}
+    folders = with_ancestors(map(parent, kinds))
     pending = [path for path in kinds.keys() | folders if not _is_ancestor(path)]
     entries: dict[str, str] = {}
     while pending:

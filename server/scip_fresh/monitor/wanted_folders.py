@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterator
 
 from scip_fresh.files.digests import package_folders
 from scip_fresh.files.git import Git, Unavailable
-from scip_fresh.files.paths import is_outside, parent, upwards
+from scip_fresh.files.paths import is_outside, parent, upwards, with_ancestors
 from scip_fresh.files.tree import Tree
 from scip_fresh.host.files import relative
 from scip_fresh.model.names import SLICES, STAMPS
@@ -57,15 +56,6 @@ def ignore_files(tree: Tree) -> list[str]:
     """Returns the real paths of the files that hold ignore rules, apart from each `.gitignore`."""
     repositories = [folder for folder, asked in tree.listing.ignores.uses_git.items() if asked]
     return [path for folder in repositories for path in Git(tree.absolute(folder)).ignore_files()]
-
-
-def with_ancestors(folders: Iterable[str]) -> set[str]:
-    """Adds the folders above these, as far as the workspace's top."""
-    found: set[str] = set()
-    for folder in folders:
-        if folder not in found:
-            found.update(takewhile(lambda above: above not in found, upwards(folder)))
-    return found
 
 
 class GitFolders:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from scip_fresh.files.digests import ABSENT, UNPROVEN
-from scip_fresh.files.paths import join, parent, upwards
+from scip_fresh.files.paths import join, parent, upwards, with_ancestors
 from scip_fresh.files.tree import Tree
 from scip_fresh.inputs.comparison import Record
 from scip_fresh.inputs.observed import (
@@ -96,7 +96,7 @@ def after_update(
             keys = tuple(sorted({*now.keys, *(was.keys if was else ())}))
             manifests[path] = UsedKeys(keys, digest_keys(path, content, keys) or UNPROVEN)
     moved = {path for path in changed if not (old.digest(path) and changed[path])}
-    affected = {above for path in moved for above in upwards(path)}
+    affected = with_ancestors(moved)
     entries = new.observed.entries | {
         path: entry_at(tree.absolute(path)) if path in affected else entry
         for path, entry in old.observed.entries.items()

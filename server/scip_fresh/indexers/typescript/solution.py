@@ -5,7 +5,7 @@ import os
 from posixpath import basename
 
 from scip_fresh.files.manifests import Table
-from scip_fresh.files.paths import join, parent, prefix_of, upwards
+from scip_fresh.files.paths import join, parent, prefix_of, upwards, with_ancestors
 from scip_fresh.files.patterns import Patterns
 from scip_fresh.indexers.job import Job, Launch
 from scip_fresh.indexers.names import endings, is_aside
@@ -47,7 +47,7 @@ def _loose_sources(own: list[str], typed: set[str]) -> dict[str | None, list[str
     """Returns the sources that no tsconfig governs, by the jsconfig that does, if any."""
     sources = [path for path in own if not path.endswith((".json", ".min.js"))]
     holders = {parent(path) for path in sources if path.endswith(("ts", "tsx"))}
-    with_typescript = {above for folder in holders for above in upwards(folder)}
+    with_typescript = with_ancestors(holders)
     # A tsconfig above a package that is all JavaScript seldom compiles it.
     plain = {f for f in _folders_with(own, "package.json") - with_typescript if not is_aside(f)}
     untyped = _folders_with(own, "jsconfig.json")

@@ -5,7 +5,7 @@ import os
 from functools import cached_property
 
 from scip_fresh.files.digests import ABSENT, UNREADABLE
-from scip_fresh.files.paths import join, parent, upwards
+from scip_fresh.files.paths import join, parent, upwards, with_ancestors
 from scip_fresh.files.tree import Tree
 from scip_fresh.indexers.catalog import recipe_started_by
 from scip_fresh.indexers.choices import PYTHON, Choices, files_among, has_answer
@@ -30,10 +30,9 @@ class Tooling:
         names += MANAGER_FILES if has_answer(stamp.indexer, PYTHON) else ()
         self.steering = {join(folder, name) for folder in upwards(target.root) for name in names}
         """The workspace's files whose coming or change can lead to another program."""
+        # An event on a whole folder reaches only the files that are known.
         for path in self.steering:
-            tree.digests.of(
-                path
-            )  # An event on a whole folder reaches only the files that are known.
+            tree.digests.of(path)
 
     def edited(self) -> dict[str, str]:
         """Returns the present digest of each of the indexer's files that has changed."""
@@ -74,7 +73,7 @@ class Tooling:
         if stamp.caveat or stamp.command or not stamp.observed:
             return None
         known = (*stamp.observed.entries, *stamp.documents, *stamp.others)
-        return [*known, *{above for folder in set(map(parent, known)) for above in upwards(folder)}]
+        return [*known, *with_ancestors(map(parent, known))]
 
     def _is_the_same(self, path: str, recipe: Recipe) -> bool:
         if self.files or os.path.basename(path) != "package.json":
