@@ -60,10 +60,11 @@ function encodeDocument(program, file, disk, names, units, earlier) {
   const { failedAt, entangled } = visitor;
   const unsafe = entangled.size ? occurrences.filter(({ symbol }) => entangled.has(symbol)) : [];
   const notes = failedAt ? [] : notesOn(units, file, unsafe);
-  const document = new scip.Document({
-    relative_path: disk.relative(file.fileName),
-    ...withSoundLocals(occurrences, symbols),
-  });
+  const sound = withSoundLocals(occurrences, symbols);
+  const relative_path = disk.relative(file.fileName);
+  const document = new scip.Document({ relative_path, symbols: sound.symbols });
+  // The generated setter would refuse plain occurrences.
+  Object.defineProperty(document, "occurrences", { value: sound.occurrences });
   const used = symbolsUsedIn({ occurrences, symbols });
   const kept = earlier && reuse?.nodes.size ? [...used].filter(earlier.isExternal) : [];
   const external_symbols = [...new Set([...externalsOf(visitor, used, disk), ...kept])]

@@ -29,6 +29,39 @@ function load(folder) {
   for (const name of ["Descriptor", "FileIndexer", "Packages", "Range", "ScipSymbol", "scip"]) {
     Object.assign(indexer, take(`./dist/src/${name}.js`));
   }
+  usePlainOccurrences(indexer.scip);
+}
+
+/**
+ * A generated message is slow to make and to read, and a project has a million occurrences. These
+ * have plain fields, and are still encoded by the generated code.
+ * @param {import("./types").Indexer["scip"]} scip
+ */
+function usePlainOccurrences(scip) {
+  const { serialize } = scip.Occurrence.prototype;
+  class Occurrence {
+    /** @param {Partial<import("./types").Occurrence>} fields */
+    constructor({
+      range = [],
+      symbol = "",
+      symbol_roles = 0,
+      enclosing_range = [],
+      diagnostics = [],
+    } = {}) {
+      this.range = range;
+      this.symbol = symbol;
+      this.symbol_roles = symbol_roles;
+      this.enclosing_range = enclosing_range;
+      this.diagnostics = diagnostics;
+    }
+
+    /** @param {unknown} writer */
+    serialize(writer) {
+      serialize.call(this, writer);
+    }
+  }
+  Object.assign(Occurrence.prototype, { override_documentation: [], syntax_kind: 0 });
+  Object.assign(scip, { Occurrence });
 }
 
 module.exports = { indexer, load };

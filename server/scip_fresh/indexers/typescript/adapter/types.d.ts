@@ -20,6 +20,7 @@ export interface ScipSymbol {
 export interface Occurrence {
   range: number[];
   enclosing_range: number[];
+  diagnostics: object[];
   symbol: string;
   symbol_roles: number;
 }
@@ -86,7 +87,9 @@ export interface Indexer {
     Metadata: Message;
     ToolInfo: Message;
     Document: Message & { deserializeBinary(bytes: Uint8Array): Lists };
-    Occurrence: Message<Occurrence>;
+    Occurrence: Message<Occurrence> & {
+      prototype: { serialize: (this: Occurrence, writer: unknown) => void };
+    };
     SymbolInformation: Message<SymbolInformation>;
     SymbolRole: { Definition: number };
     TextEncoding: { UTF8: number };
