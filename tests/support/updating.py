@@ -18,8 +18,8 @@ from tests.support.navigation import navigation_differences, unequal_pieces
 class ForgetfulClient(Client):
     """Has each document made whole, with no part taken from the earlier one."""
 
-    def index(self, earlier):
-        return super().index(dict.fromkeys(earlier))
+    def index(self, paths, earlier, keys, output):
+        return super().index(paths, {}, keys, output)
 
 
 class Updating:

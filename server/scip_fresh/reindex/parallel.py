@@ -71,7 +71,7 @@ def run_together(
 
 
 def threads_for(tree: Tree, target: Target) -> int:
-    """Returns how many copies of an indexer may share a full run that has the machine to itself."""
+    """Returns how many copies of an indexer may share a run that has the machine to itself."""
     return max(1, min(_cores(), _MOST_THREADS, _spare_memory() // _memory_for(tree, target)))
 
 
@@ -120,7 +120,7 @@ def _cores() -> int:
 
 
 def _spare_memory() -> int:
-    import psutil  # It takes 15 ms to load, and an update does not need it.
+    import psutil  # It takes 15 ms to load, and only a run needs it.
 
     spare: int = psutil.virtual_memory().available
     with suppress(OSError, ValueError):  # A container's limit may be far below the machine's.

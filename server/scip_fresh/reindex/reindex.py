@@ -118,6 +118,9 @@ class _Reindex:
         self._target = target
         self._control = control
         self._way = way
+        # Runs side by side must not queue for the two warm places, nor take each other's cores.
+        # An automatic full run has a low priority, which a warm process could not get back.
+        self._is_foremost = way.is_alone and not control.low_priority
         self._overtaken: set[str] = set()
         self._waited = False
 
@@ -143,7 +146,7 @@ class _Reindex:
         if not target.command and self._leave_empty(target, scratch, known):
             return None
         trust.require(tree.workspace, target, control.consent)  # Planning starts programs too.
-        build = Build(tree, target, scratch)
+        build = self._plan(target, scratch)
         caveat = ""
         if not (self._way.force or target.lies_outside):
             loan = self._loan_for(target, build)
@@ -155,7 +158,7 @@ class _Reindex:
                     return self._finish(target, scratch, result, build.output, keep=True)
             except CannotUpdateError as error:
                 self._workspace.rescan()
-                given, build = build.sources, Build(tree, target, scratch)
+                given, build = build.sources, self._plan(target, scratch)
                 if may_retry and given != build.sources:  # Files came or went under the adapter.
                     return self._make(target, scratch, may_retry=False)
                 caveat = f"built in full after an update failed: {error}"
@@ -169,6 +172,12 @@ class _Reindex:
         result = result.model_copy(update={"caveat": result.caveat or caveat})
         return self._finish(target, scratch, result, build.output, keep=not target.lies_outside)
 
+    def _plan(self, target: Target, scratch: str) -> Build:
+        build = Build(self._tree, target, scratch)
+        if self._is_foremost and build.launch.fallback:
+            build.launch = with_threads(build.launch, threads_for(self._tree, target))
+        return build
+
     def _leave_empty(self, target: Target, scratch: str, known: Stamp | None) -> bool:
         """Swaps in an empty index if the project's last source has gone. Says whether it did."""
         empty, say = os.path.join(scratch, "empty"), self._control.say
@@ -179,12 +188,7 @@ class _Reindex:
 
     def _run_in_full(self, target: Target, build: Build, known: Stamp | None) -> Stamp:
         self._control.say(f"Indexing {sanitise(target.name)}.")
-        # Runs side by side must not queue for the two warm places, nor take each other's cores.
-        # A process cannot get its priority back, and an update is always awaited.
-        is_foremost = self._way.is_alone and not self._control.low_priority
-        if is_foremost and build.launch.fallback:
-            build.launch = with_threads(build.launch, threads_for(self._tree, target))
-        stays = is_foremost and self._way.stay_warm
+        stays = self._is_foremost and self._way.stay_warm
         loan = self._loan_for(target, build) if stays else None
         documents = known.documents if known else {}
         stamp = build.run(self._control, documents, loan.run_in_full if loan else None)

@@ -5,6 +5,8 @@
 "use strict";
 
 const { createHash } = require("node:crypto");
+const fs = require("node:fs");
+const { untraced } = require("./trace.js");
 
 const DOCUMENT = 2;
 const EXTERNAL_SYMBOL = 3;
@@ -48,12 +50,18 @@ function makeDocument(session, path, maker, earlier) {
   return { document: field(DOCUMENT, parts), externals, assumed };
 }
 
+/** @typedef {[file: string, start: number, end: number]} Place Where a document lies in an index. */
+
 /**
- * @param {Buffer} piece A whole field of the old index, which `makeDocument` made.
+ * @param {Place} place That of a document which `makeDocument` made.
  * @param {Set<bigint>} changed The keys that have changed.
  * @returns {import("./protocol").Earlier}
  */
-function earlierOf(piece, changed) {
+function earlierAt([file, start, stop], changed) {
+  const piece = Buffer.alloc(stop - start);
+  const descriptor = untraced(() => fs.openSync(file, "r"));
+  fs.readSync(descriptor, piece, { position: start });
+  fs.closeSync(descriptor);
   const [{ body: document } = { body: piece }] = fieldsOf(piece);
   let notes;
   for (const { number, body } of fieldsOf(document)) if (number === NOTES) notes = body;
@@ -162,4 +170,4 @@ function field(number, parts) {
   return Buffer.concat([Buffer.from(head), ...parts]);
 }
 
-module.exports = { earlierOf, makeDocument, numbersIn };
+module.exports = { earlierAt, makeDocument, numbersIn };

@@ -7,99 +7,126 @@
 const events = require("node:events");
 const fs = require("node:fs");
 const path = require("node:path");
+const { Worker } = require("node:worker_threads");
+const { makeBatch } = require("./batches.js");
 const { saveCompiled } = require("./compiled.js");
-const { earlierOf, makeDocument, numbersIn } = require("./documents.js");
+const { numbersIn } = require("./documents.js");
 const { allGaps, jobOf, open } = require("./sessions.js");
 const { drain, untraced } = require("./trace.js");
-const { indexAll } = require("./whole.js");
+
+/** Threads claim so many documents at a time, unless the adapter has its own groups. */
+const GROUP_SIZE = 8;
+/** A document that is made whole seldom takes less. */
+const LEAST_PACE_MS = 50;
 
 /** @typedef {import("./sessions.js").Order} Order */
+/** @typedef {import("./protocol").Gap} Gap */
 
 /**
- * What reindex/update/client.py sends, one on each line.
+ * What reindex/update/client.py sends, one on each line. Each gets one line of JSON in reply.
  * @typedef {{ do: "all", order: Order }
  *   | { do: "refresh", order: Order, changed: string[], added: string[], removed: string[], previous: string[] }
- *   | { do: "note", keys: string }
- *   | { do: "index", path: string, earlier: [file: string, start: number, end: number] | null }
- *   | { do: "finish", gaps: import("./protocol").Gap[] }} Request
+ *   | { do: "index", output: string, paths: string[], earlier: [string, import("./documents.js").Place][], keys: string }
+ *   | { do: "finish", gaps: Gap[] }} Request
  */
+
+/** @param {Order} order */
+async function indexAll(order) {
+  const session = open(order);
+  const groups = session.groups?.() ?? inGroups(session.documents());
+  const batch = {
+    order,
+    output: order.output,
+    head: session.metadata(),
+    groups,
+    leastPace: LEAST_PACE_MS,
+  };
+  const { gaps } = await makeBatch(session, batch);
+  fs.writeFileSync(order.gaps, JSON.stringify(allGaps(session, gaps)));
+  return session;
+}
+
+/** One update, from its `refresh` to its `finish`. */
+class Update {
+  /** @type {Set<bigint>} The keys that it has found to have changed. */
+  #changed = new Set();
+  /** @type {Gap[]} Those that other threads have met. */
+  #gaps = [];
+  #order;
+  #session;
+  #untouched;
+
+  /**
+   * @param {Order} order
+   * @param {import("./protocol").Session} session
+   * @param {string[]} documents
+   */
+  constructor(order, session, documents) {
+    this.#order = order;
+    this.#session = session;
+    this.#untouched = new Set(documents);
+  }
+
+  /** @param {Request & { do: "index" }} request */
+  async index({ output, paths, earlier, keys }) {
+    for (const key of numbersIn(Buffer.from(keys, "hex"))) this.#changed.add(key);
+    for (const each of paths) this.#untouched.delete(each);
+    const update = { earlier: new Map(earlier), changed: this.#changed };
+    const batch = { order: this.#order, output, groups: inGroups(paths), leastPace: 0, update };
+    const { assumed, gaps } = await makeBatch(this.#session, batch);
+    this.#gaps.push(...gaps);
+    return assumed;
+  }
+
+  /** @param {Gap[]} oldGaps */
+  gaps(oldGaps) {
+    const kept = oldGaps.filter(({ paths }) => paths.every((each) => this.#untouched.has(each)));
+    return allGaps(this.#session, [...kept, ...this.#gaps]);
+  }
+}
 
 async function stayWarm() {
   // Replies have the real output to themselves. What the indexer prints goes to the log.
   const send = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
-  /** @type {{ order: Order, session: import("./protocol").Session } | undefined} */
-  let current;
-  /** @type {Set<bigint>} The keys that this update has found to have changed. */
-  const changedKeys = new Set();
-  /** @type {Set<string>} The documents that this update has not made. */
-  let untouched = new Set();
+  /** @type {import("./protocol").Session | undefined} */
+  let session;
+  /** @type {Update | undefined} */
+  let update;
 
-  /**
-   * Returns the replies, each of which is a JSON value or bytes.
-   * @param {Request} request
-   * @returns {Promise<unknown[]>}
-   */
+  /** @param {Request} request */
   async function answer(request) {
     if (request.do === "all") {
-      current = { order: request.order, session: await indexAll(request.order) };
-      return [account()];
+      session = await indexAll(request.order);
+      return account();
     }
     if (request.do === "refresh") {
       const { order, changed, added, removed, previous } = request;
-      const session = current?.session ?? open(order);
-      current = { order, session };
-      changedKeys.clear();
+      session ??= open(order);
       const others = session.refresh(jobOf(order), changed, { added, removed });
-      untouched = new Set(session.documents(previous));
-      return [{ others, documents: [...untouched] }];
+      const documents = session.documents(previous);
+      update = new Update(order, session, documents);
+      return { others, documents };
     }
-    if (!current) throw new Error("The first request must be a refresh.");
-    if (request.do === "note") {
-      for (const key of numbersIn(Buffer.from(request.keys, "hex"))) changedKeys.add(key);
-      return [];
-    }
-    if (request.do === "index") {
-      untouched.delete(request.path);
-      const earlier = request.earlier
-        ? earlierOf(readPiece(...request.earlier), changedKeys)
-        : undefined;
-      const made = makeDocument(current.session, request.path, current.order.maker, earlier);
-      return [Buffer.concat([made.document, ...made.externals.values()]), made.assumed];
-    }
-    const kept = request.gaps.filter(({ paths }) => paths.every((each) => untouched.has(each)));
-    return [{ gaps: allGaps(current.session, kept), ...account() }];
+    if (!update) throw new Error("An update must start with a refresh.");
+    if (request.do === "index") return update.index(request);
+    return { gaps: update.gaps(request.gaps), ...account() };
   }
 
   // An ordinary exit would wait for the thread that is reading the input.
   process.on("exit", () => process.kill(process.pid, "SIGKILL"));
   process.on("uncaughtExceptionMonitor", (error) => fs.writeSync(2, `${error.stack ?? ""}\n`));
-  const { Worker } = require("node:worker_threads");
   const input = new Worker(path.join(__dirname, "input.js"), { env: {}, execArgv: [] });
   /** @type {AsyncIterable<unknown>} */
   const messages = events.on(input, "message");
-  for await (const [line] of /** @type {AsyncIterable<[string]>} */ (messages)) {
-    for (const reply of await answer(/** @type {Request} */ (parse(line)))) {
-      const bytes = Buffer.isBuffer(reply) ? reply : Buffer.from(JSON.stringify(reply));
-      // A large reply would otherwise wait in memory until the last request had been answered.
-      await new Promise((done) =>
-        send(Buffer.concat([Buffer.from(`${bytes.length}\n`), bytes]), done),
-      );
-    }
-  }
+  for await (const [line] of /** @type {AsyncIterable<[string]>} */ (messages))
+    send(`${JSON.stringify(await answer(/** @type {Request} */ (parse(line))))}\n`);
 }
 
-/**
- * @param {string} file
- * @param {number} start
- * @param {number} end
- */
-function readPiece(file, start, end) {
-  const piece = Buffer.alloc(end - start);
-  const descriptor = untraced(() => fs.openSync(file, "r"));
-  fs.readSync(descriptor, piece, { position: start });
-  fs.closeSync(descriptor);
-  return piece;
+/** @param {string[]} paths */
+function inGroups(paths) {
+  const length = Math.ceil(paths.length / GROUP_SIZE);
+  return Array.from({ length }, (_, n) => paths.slice(n * GROUP_SIZE, (n + 1) * GROUP_SIZE));
 }
 
 /** Ends a piece of work. Returns what was read since the last account, and how much memory it holds. */

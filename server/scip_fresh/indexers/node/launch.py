@@ -95,7 +95,7 @@ def order_of(launch: Launch) -> Order | None:
 
 
 def with_threads(launch: Launch, threads: int) -> Launch:
-    """Returns a launch whose adapter, if it has one, may use so many threads for a full run."""
+    """Returns a launch whose adapter, if it has one, may use so many threads."""
     if order := order_of(launch):
         order["threads"] = threads
         files = {**launch.scratch_files, launch.argv[-1]: json.dumps(order)}

@@ -46,10 +46,12 @@ export interface Session<Settings = unknown> {
   documents(previous?: Path[]): Path[];
 
   /**
-   * Returns the same documents in groups. A full run may give each group to another session, so that
-   * must make no difference to their bytes.
+   * Returns the same documents in groups. A full run may give each group to a session in another
+   * thread, and calls `startGroup` before each. Which session makes a group must not show in its
+   * bytes. Without these two, that must hold for every single document.
    */
   groups?(): Path[][];
+  startGroup?(): void;
 
   /**
    * Returns an encoded `Index` that holds this one document, even an empty one, and the external

@@ -14,7 +14,7 @@ const { keepCompiledIn } = require("./compiled.js");
  * @property {string} output
  * @property {string} gaps
  * @property {string} compiled The folder for compiled scripts, if there is one.
- * @property {number} threads How many a full run may use.
+ * @property {number} threads How many may make documents at once.
  */
 
 /** @param {Order} order */
@@ -44,7 +44,9 @@ function jobOf({ job }) {
  */
 function allGaps(session, others) {
   const own = session.gaps();
-  const skipped = [...own, ...others].filter(({ cause }) => cause === "skipped");
+  const all = [...own, ...others].filter(({ cause }) => cause === "skipped");
+  // Two threads may each have made a document, in two waves.
+  const skipped = [...new Map(all.map((gap) => [gap.summary, gap])).values()];
   skipped.sort((a, b) => (a.summary < b.summary ? -1 : 1));
   return [...own.filter(({ cause }) => cause !== "skipped"), ...skipped];
 }

@@ -6,10 +6,10 @@ import re
 import subprocess
 import threading
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from scip_fresh.host.programs import runnable
 from scip_fresh.indexers.job import Launch
@@ -29,15 +29,6 @@ _NO_TRACE_FILE = os.path.join(os.devnull, "none")
 
 Place = tuple[str, int, int]
 """An index file, and where one of its documents starts and ends."""
-
-
-class Made(NamedTuple):
-    """One document that an adapter has made."""
-
-    encoded: bytes
-    """An index that holds it."""
-    assumed: Sequence[int]
-    """The keys that the parts kept from the earlier document rest on."""
 
 
 class Client:
@@ -71,7 +62,7 @@ class Client:
     def index_all(self, order: Order) -> NodeTrace:
         """Has the order carried out as a full run. Returns what the process has read."""
         self._send({"do": "all", "order": order})
-        reply = self._receive_json("")
+        reply = self._receive("")
         self.memory = reply["memory"]
         trace: NodeTrace = reply["trace"]
         return trace
@@ -88,24 +79,26 @@ class Client:
         """Says what has changed. Returns the other documents that are due, and all documents."""
         kinds = {"changed": sorted(changed), "added": sorted(added), "removed": sorted(removed)}
         self._send({"do": "refresh", "order": order, "previous": list(previous), **kinds})
-        reply = self._receive_json("Loading the project")
+        reply = self._receive("Loading the project")
         return reply["others"], reply["documents"]
 
-    def note_changed(self, keys: Iterable[int]) -> None:
-        """Says that these keys have changed too, so that nothing which rests on them is kept."""
-        self._send({"do": "note", "keys": array("Q", keys).tobytes().hex()})
+    def index(
+        self, paths: Sequence[str], earlier: Mapping[str, Place], keys: Iterable[int], output: str
+    ) -> dict[str, Sequence[int]]:
+        """Writes these files' documents to `output`. `keys` are more that have changed.
 
-    def index(self, earlier: Mapping[str, Place | None]) -> Iterator[Made]:
-        """Makes each file's document. It may keep parts of the earlier one, if that is given."""
-        self._send(*({"do": "index", "path": p, "earlier": place} for p, place in earlier.items()))
-        for number, path in enumerate(earlier, 1):
-            doing = f"{number}/{len(earlier)} {path}"
-            yield Made(self._receive(doing), memoryview(self._receive(doing)).cast("Q"))
+        A document may keep parts of its earlier one. Returns the keys that those parts rest on.
+        """
+        changed = array("Q", keys).tobytes().hex()
+        request = {"paths": paths, "earlier": list(earlier.items()), "keys": changed}
+        self._send({"do": "index", "output": output, **request})
+        assumed = self._receive("")
+        return {path: array("Q", bytes.fromhex(words)) for path, words in assumed.items()}
 
     def finish(self, old_gaps: list[ReportedGap]) -> tuple[list[ReportedGap], NodeTrace]:
         """Returns the gaps, and what the process has read since the last update."""
         self._send({"do": "finish", "gaps": old_gaps})
-        reply = self._receive_json("Finishing")
+        reply = self._receive("Finishing")
         self.memory = reply["memory"]
         return reply["gaps"], reply["trace"]
 
@@ -123,21 +116,18 @@ class Client:
         self._process.kill()
         self._process.wait()
 
-    def _send(self, *requests: Mapping[str, object]) -> None:
+    def _send(self, request: Mapping[str, object]) -> None:
         assert self._process.stdin
         with suppress(OSError):  # If the process has died, the missing reply will say so.
-            self._process.stdin.writelines(json.dumps(each).encode() + b"\n" for each in requests)
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
 
-    def _receive_json(self, doing: str) -> Any:
-        return json.loads(self._receive(doing))
-
-    def _receive(self, doing: str) -> bytes:
+    def _receive(self, doing: str) -> Any:
         while True:
             self.waiting(doing or self._last_line())
             with suppress(Empty):
                 if (reply := self._replies.get(timeout=_TICK)) is not None:
-                    return reply
+                    return json.loads(reply)
                 self._log_reader.join(_EXIT_SECONDS)
                 raise CannotUpdateError(f"the adapter stopped{self._last_error()}")
 
@@ -150,9 +140,8 @@ class Client:
 
     def _read_replies(self, pipe: IO[bytes]) -> None:
         with pipe:
-            while (size := pipe.readline().strip()).isdigit():
-                if len(reply := pipe.read(int(size))) == int(size):
-                    self._replies.put(reply)
+            while (reply := pipe.readline()).endswith(b"\n"):
+                self._replies.put(reply)
         self._replies.put(None)
 
     def _read_output(self, pipe: IO[bytes]) -> None:

@@ -73,16 +73,16 @@ class _Update:
         now = set(documents)
         effects = Effects(before, self._old_facts)
         due = {*changed, *others, *(now ^ before)}
+        reached: set[int] = set()
         for wave in count():
             self._new_facts |= dict.fromkeys(due - now, NO_FACTS)
-            self._redo([path for path in documents if path in due], wave, afresh=set(others))
+            self._redo([path for path in documents if path in due], wave, reached, set(others))
             keys = (differing_keys(self._old_facts(path), self._new_facts[path]) for path in due)
             reached = effects.follow(set[int]().union(*keys))
             due = effects.documents_needing(reached) - self._new_facts.keys()
             due |= {path for path, was in self._assumed.items() if not reached.isdisjoint(was)}
             if not due:
                 break
-            self._client.note_changed(reached)
         gaps, trace = self._client.finish(gaps)
         unused = self._unused_externals(documents)
         with open(self._order["output"], "wb") as output:
@@ -95,14 +95,10 @@ class _Update:
             )
         return Updated(documents, now & self._new_facts.keys(), gaps, trace)
 
-    def _redo(self, paths: list[str], wave: int, afresh: set[str]) -> None:
-        earlier = {path: None if path in afresh else self._place_of(path) for path in paths}
-        # The documents wait on the disk, since a wave can be most of a large index.
+    def _redo(self, paths: list[str], wave: int, keys: set[int], afresh: set[str]) -> None:
+        earlier = {p: place for p in paths if p not in afresh and (place := self._place_of(p))}
         part = f"{self._order['output']}.{wave}"
-        with open(part, "wb") as file:
-            for path, (encoded, assumed) in zip(paths, self._client.index(earlier), strict=True):
-                file.write(encoded)
-                self._assumed[path] = assumed
+        self._assumed |= self._client.index(paths, earlier, keys, part)
         made = Pieces(self._files.enter_context(open_wire(part)))
         if list(made.documents) != paths:
             raise CannotUpdateError("the adapter made other documents than it was asked for")

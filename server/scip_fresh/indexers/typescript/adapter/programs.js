@@ -31,6 +31,10 @@ class Programs {
     }
   }
 
+  renewCheckers() {
+    for (const kept of this.#programs.values()) kept.isCurrent = false;
+  }
+
   /**
    * @param {Project} project
    * @param {import("./layout.js").Layout} layout

@@ -16,6 +16,10 @@ const { Programs } = require("./programs.js");
 const { mayCompileOtherwise } = require("./projects.js");
 const { Survey } = require("./survey.js");
 
+/** Each group starts with a new checker, which must work out the shared types again. */
+const GROUP_CHARACTERS = 1_200_000;
+const MAX_GROUPS = 8;
+
 /** @typedef {import("./types").Job} Job */
 
 class Session {
@@ -84,14 +88,32 @@ class Session {
     return new scip.Index({ metadata }).serializeBinary();
   }
 
+  /** A project's documents stand together, so that its program is built once. */
   documents() {
-    return this.groups().flat();
+    const files = [...this.#found().documents.values()].flat();
+    return files.map((file) => this.#layout.disk.relative(file));
   }
 
-  /** A project's documents stand together, so that its program is built once. */
+  /** A large project is cut into a few groups of about the same amount of text. */
   groups() {
-    const { disk } = this.#layout;
-    return [...this.#found().documents.values()].map((files) => files.map((f) => disk.relative(f)));
+    return [...this.#found().documents.values()].flatMap((files) => {
+      const total = files.reduce((sum, file) => sum + this.#survey.lengthOf(file), 0);
+      const count = Math.min(Math.round(total / GROUP_CHARACTERS) || 1, MAX_GROUPS);
+      /** @type {Map<number, string[]>} */
+      const groups = new Map();
+      let before = 0;
+      for (const file of files) {
+        const position = Math.floor((count * before) / (total + 1));
+        remember(groups, position, () => []).push(this.#layout.disk.relative(file));
+        before += this.#survey.lengthOf(file);
+      }
+      return [...groups.values()];
+    });
+  }
+
+  /** The order of a union's members in hover text depends on what a checker has seen before. */
+  startGroup() {
+    this.#programs.renewCheckers();
   }
 
   /**

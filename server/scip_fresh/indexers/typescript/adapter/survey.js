@@ -68,7 +68,7 @@ class Survey {
       !isExcluded(excluded, disk.relative(file)) &&
       !outputs.folderOf(file) &&
       disk.isFile(file) &&
-      (!file.endsWith(".json") || this.#scan(file).length <= MAX_JSON_CHARACTERS);
+      (!file.endsWith(".json") || this.lengthOf(file) <= MAX_JSON_CHARACTERS);
 
     /** @type {(file: string, user: Project) => void} */
     const use = (file, user) => {
@@ -97,6 +97,11 @@ class Survey {
     }
     for (const files of documents.values()) files.sort();
     return findings;
+  }
+
+  /** @param {string} file */
+  lengthOf(file) {
+    return this.#scan(file).length;
   }
 
   /** @param {string} file */
