@@ -19,7 +19,7 @@ PACKAGES = "abc"
 def repo(tmp_path):
     files = {"package.json": "{}", ".gitignore": "node_modules"}
     for package in PACKAGES:
-        files |= {f"{package}/{n}.ts": "import { x } from 'used'\nx.length" for n in range(70)}
+        files |= {f"{package}/{n}.ts": "import { x } from 'used'\nx.length" for n in range(110)}
         files[f"{package}/tsconfig.json"] = json.dumps(tsconfig())
         files[f"{package}/node_modules/used/package.json"] = json.dumps({"name": package})
         files[f"{package}/node_modules/used/index.d.ts"] = "export const x: string"
@@ -49,7 +49,7 @@ def test_threads_give_the_index_the_gaps_and_the_inputs_of_one_thread(repo, tmp_
 
 def test_what_any_thread_read_is_an_input(repo):
     repo.reindex()
-    assert repo.expect("fresh")["summary"] == "up to date with 210 files"
+    assert repo.expect("fresh")["summary"] == "up to date with 330 files"
     for package in PACKAGES:
         used = f"{package}/node_modules/used"
         repo.write(f"{used}/index.d.ts", "export const x: string[]")

@@ -12,7 +12,7 @@ const { absorb, drain } = require("./trace.js");
 
 const PROGRESS_INTERVAL_MS = 250;
 /** A thread must load the indexer and the project first, which less work than this does not repay. */
-const WORK_FOR_A_THREAD_MS = 6000;
+const WORK_FOR_A_THREAD_MS = 10_000;
 /** The pace of the documents is believed only after so long. */
 const TRIAL_MS = 1000;
 /** The same depth of code must exhaust any thread's stack, and this is the main thread's. */
