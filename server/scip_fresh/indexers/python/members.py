@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from scip_fresh.files.manifests import items, strings, table
-from scip_fresh.files.paths import parent, upwards
+from scip_fresh.files.paths import parent, with_ancestors
 from scip_fresh.indexers.job import Job
 from scip_fresh.indexers.python.dependencies import folders_depended_on
 from scip_fresh.indexers.python.pyright import Settings, settings_of
@@ -47,7 +47,7 @@ class Member(NamedTuple):
 
 def find_members(job: Job) -> list[Member]:
     """Returns the job's project, then the projects inside it, then those that it depends on."""
-    folders = {above for source in job.sources for above in upwards(parent(source))} - {""}
+    folders = with_ancestors(map(parent, job.sources)) - {""}
     inside = [path for path in map(job.path, sorted(folders)) if _has_manifest(job, path)]
     members = [member_at(job, job.path()), *(_nested(job, folder) for folder in inside)]
     known = {member.folder for member in members}
