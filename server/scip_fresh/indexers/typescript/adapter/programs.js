@@ -87,7 +87,12 @@ class Programs {
         }),
       getSourceFile: (file, given) => {
         const how = typeof given === "object" ? given : { languageVersion: given };
-        const key = [dialect, how.languageVersion, how.impliedNodeFormat].join();
+        // Projects share a declaration file unless they disagree on the letters that a name may have.
+        const isDeclared = ts.isDeclarationFileName(file);
+        const manner = isDeclared
+          ? how.languageVersion < ts.ScriptTarget.ES2015
+          : [dialect, how.languageVersion];
+        const key = [manner, how.impliedNodeFormat].join();
         const parse = (/** @type {typeof how} */ each) => plain.getSourceFile(file, each);
         const variants = remember(this.#parsed, file, () => new Map());
         const source =
