@@ -9,6 +9,8 @@ from scip_fresh.scip.wire import open_wire
 
 Place = tuple[str, Range]
 
+_FACTS_TAG = b"\xca\xb5\x03"
+
 
 def navigation_differences(updated: object, full: object) -> list[str]:
     """Returns how two index files differ in documents, occurrences or where references land.
@@ -44,6 +46,17 @@ def differences_in_detail(updated: object, full: object) -> list[str]:
     return navigation_differences(updated, full) + [
         name for name in unequal if sorted(ours.get(name, b"")) != sorted(theirs.get(name, b""))
     ]
+
+
+def hover_differences(updated: object, full: object) -> list[str]:
+    """Returns the documents that differ in more than order, leaving their facts aside."""
+
+    def shown(path: object) -> dict[str, list[int]]:
+        pieces = _pieces(str(path)).items()
+        return {n: sorted(p.partition(n.encode())[2].partition(_FACTS_TAG)[0]) for n, p in pieces}
+
+    ours, theirs = shown(updated), shown(full)
+    return sorted(n for n in ours.keys() | theirs.keys() if ours.get(n) != theirs.get(n))
 
 
 def _pieces(path: str) -> dict[str, bytes]:

@@ -6,6 +6,7 @@
 //   at STEM          the sources at one path, whatever their ending
 //   reach FILE       the ambient files that this one leads to (ambient.js)
 //   ambient PROJECT  the ambient files in a project's program
+//   word NAME        the files that say the name of another's private member (privacy.js)
 //   docs NAME        the comments on members of that name, which subclasses inherit
 "use strict";
 
@@ -30,6 +31,7 @@ const { mentionsIn } = require("./visible.js");
  * @property {import("typescript").Program} program
  * @property {string[]} documents The project's own.
  * @property {Map<string, import("./projects.js").Project>} documented Those of all projects.
+ * @property {import("./privacy.js").Privacy} privacy
  */
 
 /** Describes the documents of one program. */
@@ -102,6 +104,8 @@ class Describer {
     this.#ambient(file, sheet, this.#outside.parts(file, sheet));
     for (const view of [this.#inside, this.#outside]) view.exports(file, sheet);
     this.#uses(file, sheet);
+    const { privacy, documented } = this.#compilation;
+    for (const word of privacy.namedBy(file, documented)) sheet.offer(`word ${word}`, "");
     const { written, inherited } = inheritedComments(file);
     for (const [key, comment] of written) sheet.offer(key, comment);
     for (const key of inherited) sheet.needs.add(key);

@@ -1,6 +1,7 @@
 // Says what other documents can see of a file, and on which keys each piece of that rests.
 "use strict";
 
+const { idleIn } = require("./flow.js");
 const {
   AMBIENT,
   COMMENTED,
@@ -10,6 +11,7 @@ const {
   partsHolding,
   partsOf,
 } = require("./parts.js");
+const { visibleClass } = require("./privacy.js");
 const { resultOf } = require("./results.js");
 const { ELSEWHERE, NAMES, NOTHING, Routes, spelled } = require("./routes.js");
 const { surfaceOf } = require("./surface.js");
@@ -54,9 +56,12 @@ class View {
     const isInside = from === "inside";
     this.#compilation = compilation;
     this.routes = new Routes(compilation, isInside ? project : undefined);
-    /** @type {import("./visible.js").Infer} */
-    this.infer = (node) =>
-      isInside ? resultOf(node, program.getTypeChecker(), layout.disk) : undefined;
+    const checker = program.getTypeChecker();
+    /** @type {import("./visible.js").Lens} */
+    this.lens = {
+      resultOf: (node) => (isInside ? resultOf(node, checker, layout.disk) : undefined),
+      idleIn: (body) => idleIn(body, checker),
+    };
   }
 
   /**
@@ -65,7 +70,11 @@ class View {
    * @param {Sheet} sheet
    */
   parts(file, sheet) {
-    const parts = partsOf(file, this.infer);
+    const parts = partsOf(file, this.lens, (owner) => {
+      const unnamed = this.#compilation.privacy.unnamedIn(owner, this.#compilation);
+      for (const name of unnamed.keys()) sheet.needs.add(`word ${name}`);
+      return visibleClass(owner, unnamed, this.lens);
+    });
     const { imports, exports } = surfaceOf(file);
     const exported = [...exports.values()].flatMap(({ specifier, names }) =>
       specifier ? [] : names,

@@ -22,9 +22,10 @@ const FLOW = "(flow)";
 /**
  * Returns a function for each part, since most parts of most files are seen by no other.
  * @param {SourceFile} file It must have been bound.
- * @param {import("./visible.js").Infer} infer
+ * @param {import("./visible.js").Lens} lens
+ * @param {(owner: import("typescript").ClassDeclaration) => Visible} visibleClass
  */
-function partsOf(file, infer) {
+function partsOf(file, lens, visibleClass) {
   /** @type {Map<string, (() => Visible)[]>} */
   const parts = new Map();
   /** @type {(names: string[], make: () => Visible) => void} */
@@ -41,7 +42,7 @@ function partsOf(file, infer) {
   for (const statement of file.statements) {
     if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement)) continue;
     if (ts.isAmbientModule(statement) || ts.isNamespaceExportDeclaration(statement)) {
-      add([AMBIENT], () => ambientOf(statement, file, infer));
+      add([AMBIENT], () => ambientOf(statement, file, lens));
       continue;
     }
     const declared = namesDeclaredBy(statement);
@@ -60,20 +61,21 @@ function partsOf(file, infer) {
     const annotated = annotatedVariablesOf(statement);
     add(names, () => {
       const values = annotated.map(({ value }) => value);
-      const visible = visibleOf(statement, file, infer, values);
+      const isClass = ts.isClassDeclaration(statement) && !isJavaScript;
+      const visible = isClass ? visibleClass(statement) : visibleOf(statement, file, lens, values);
       return {
         ...visible,
         mentions: [...visible.mentions, ...extras.map((name) => ({ names: [name] }))],
       };
     });
     for (const { name, value, mayNarrow } of annotated) {
-      if (mayNarrow) add([initialValueOf(name)], () => visibleOf(value, file, infer));
+      if (mayNarrow) add([initialValueOf(name)], () => visibleOf(value, file, lens));
     }
   }
   const comments = [...file.statements, file.endOfFileToken].flatMap((node) => node.jsDoc ?? []);
   for (const comment of isJavaScript ? comments.filter(declaresTypes) : []) {
     const names = [COMMENTED, ...(isScript ? [AMBIENT] : []), ...(isOpaque ? [WHOLE] : [])];
-    add(names, () => visibleOf(comment, file, infer));
+    add(names, () => visibleOf(comment, file, lens));
   }
   return parts;
 }
@@ -108,11 +110,11 @@ function isGlobalScript(file) {
 /**
  * @param {Node} statement
  * @param {SourceFile} file
- * @param {import("./visible.js").Infer} infer
+ * @param {import("./visible.js").Lens} lens
  * @returns {Visible}
  */
-function ambientOf(statement, file, infer) {
-  const visible = visibleOf(statement, file, infer);
+function ambientOf(statement, file, lens) {
+  const visible = visibleOf(statement, file, lens);
   const { mentions } = visible;
   if (!ts.isModuleDeclaration(statement)) return { ...visible, mentions: [{ names: [WHOLE] }] };
   const { name: specifier } = statement;

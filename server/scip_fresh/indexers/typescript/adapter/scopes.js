@@ -2,6 +2,7 @@
 "use strict";
 
 const { remember } = require("./disk.js");
+const { mayNarrow } = require("./flow.js");
 const { ts } = require("./indexer.js").indexer;
 const { namesAssignedBy, namesDeclaredBy } = require("./parts.js");
 
@@ -29,7 +30,7 @@ class Scope {
       for (const name of new Set([...declared, ...namesAssignedBy(statement)]))
         remember(this.#byName, name, () => []).push(statement);
       const call = ts.isExpressionStatement(statement) ? statement.expression : undefined;
-      if (call && ts.isCallExpression(call) && !mayNarrow(call, checker)) {
+      if (call && ts.isCallExpression(call) && !mayNarrow(call, checker, false)) {
         const body = callbackOf(statement);
         if (body?.statements.some(callbackOf)) this.groups.set(statement, body);
       } else if (!declared.length) this.#flow.push(statement);
@@ -74,25 +75,6 @@ function callbackOf(statement) {
   const last = call && ts.isCallExpression(call) ? call.arguments.at(-1) : undefined;
   const isFunction = last && (ts.isArrowFunction(last) || ts.isFunctionExpression(last));
   return isFunction && ts.isBlock(last.body) ? last.body : undefined;
-}
-
-/**
- * Returns whether a call runs in place, fills an array, asserts something or never returns.
- * @param {import("typescript").CallExpression} call
- * @param {import("typescript").TypeChecker} checker
- */
-function mayNarrow(call, checker) {
-  const callee = ts.skipParentheses(call.expression);
-  if (ts.isFunctionLike(callee)) return true;
-  if (ts.isPropertyAccessExpression(callee) && ["push", "unshift"].includes(callee.name.text))
-    return true;
-  if (!ts.isDottedName(callee)) return false;
-  const signatures = checker.getTypeAtLocation(callee).getNonNullableType().getCallSignatures();
-  return signatures.some(({ declaration }) => {
-    const result = declaration && ts.getEffectiveReturnTypeNode(declaration);
-    if (result && ts.isTypePredicateNode(result)) return result.assertsModifier !== undefined;
-    return Boolean(result && checker.getTypeFromTypeNode(result).flags & ts.TypeFlags.Never);
-  });
 }
 
 /**

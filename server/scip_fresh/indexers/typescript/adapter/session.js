@@ -12,6 +12,7 @@ const { findGaps, unfinishedGaps } = require("./gaps.js");
 const { scip, version } = require("./indexer.js").indexer;
 const { layOut } = require("./layout.js");
 const { stemOf } = require("./outputs.js");
+const { Privacy } = require("./privacy.js");
 const { Programs } = require("./programs.js");
 const { mayCompileOtherwise } = require("./projects.js");
 const { Survey } = require("./survey.js");
@@ -28,6 +29,7 @@ class Session {
   #names;
   #programs = new Programs();
   #survey = new Survey();
+  #privacy = new Privacy();
   /** @type {import("./survey.js").Findings | undefined} */
   #findings;
   /** @type {WeakMap<import("typescript").Program, Describer>} */
@@ -58,6 +60,7 @@ class Session {
       (this.#findings !== undefined && files.some((file) => !this.#layout.disk.sources.has(file)));
     this.#job = job;
     this.#unfinished.clear();
+    this.#privacy.forget(files);
     if (isReshaped) {
       this.#layout = layOut(job);
       this.#names = new FileNames(this.#layout.disk.root);
@@ -169,6 +172,7 @@ class Session {
       program,
       documents: documents.get(project) ?? [],
       documented,
+      privacy: this.#privacy,
     };
     const describer = remember(this.#describers, program, () => new Describer(compilation));
     return { program, file, describer };

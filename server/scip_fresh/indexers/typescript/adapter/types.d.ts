@@ -111,6 +111,7 @@ declare module "typescript" {
   }
   interface SourceFile {
     imports: readonly StringLiteralLike[];
+    identifiers: ReadonlyMap<string, string>;
     commonJsModuleIndicator?: Node;
     jsGlobalAugmentations?: SymbolTable;
     locals?: SymbolTable;
@@ -153,6 +154,8 @@ declare module "typescript" {
   function setParentRecursive(node: Node, incremental: boolean): void;
   function getPropertyNameForPropertyNameNode(name: DeclarationName): string | undefined;
   function isAssignmentTarget(node: Node): boolean;
+  function isForInOrOfStatement(node: Node): boolean;
+  function isStatic(node: Node): boolean;
   function isDottedName(node: Node): boolean;
   function skipParentheses(node: Expression): Expression;
   function isAccessExpression(node: Node): node is AccessExpression;

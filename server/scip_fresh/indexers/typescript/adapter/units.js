@@ -129,7 +129,7 @@ class Divider {
   #seen(statement) {
     return remember(this.#pieces, statement, () => {
       const scope = /** @type {Scope} */ (this.#scopes.get(statement));
-      return this.#piece(statement, scope, visibleOf(statement, this.#file, this.#view.infer));
+      return this.#piece(statement, scope, visibleOf(statement, this.#file, this.#view.lens));
     });
   }
 

@@ -14,7 +14,14 @@ const LAYOUT = /\/\/.*|\/\*[^]*?\*\/|[\s,;|&]+/g;
 
 /** @typedef {import("typescript").Node} Node */
 /** @typedef {import("./surface.js").Route} Route */
-/** @typedef {(node: import("typescript").SignatureDeclaration) => import("./results.js").Result | undefined} Infer */
+
+/**
+ * What the checker can tell of a function whose result is inferred.
+ * @typedef {object} Lens
+ * @property {(node: import("typescript").SignatureDeclaration) => import("./results.js").Result | undefined} resultOf
+ *   What it returns, if that may stand in for its body.
+ * @property {(body: import("typescript").Block) => Set<Node>} idleIn
+ */
 
 /**
  * @typedef {object} Visible
@@ -32,36 +39,41 @@ const known = new WeakMap();
 /**
  * @param {Node} top
  * @param {import("typescript").SourceFile} file
- * @param {Infer} infer Says what a function returns, if that may stand in for its body.
- * @param {Node[]} [hidden] Parts of `top` to leave out.
+ * @param {Lens} lens
+ * @param {Node[]} [left] Parts of `top` to leave out.
  * @returns {Visible}
  */
-function visibleOf(top, file, infer, hidden = []) {
-  let isPlain = !hidden.length;
+function visibleOf(top, file, lens, left = []) {
+  let isPlain = !left.length;
   const earlier = isPlain && known.get(top);
   if (earlier) return earlier;
   const isJavaScript = ts.hasJSFileExtension(file.fileName);
   const numbered = numberedIn(file);
+  const hidden = new Set(left);
   /** @type {Route[]} */
   const mentions = [];
   /** @type {Node[]} */
   const declarations = [];
   let text = "";
-  /** @param {import("typescript").SignatureDeclaration} node */
+  /** @param {import("typescript").FunctionLikeDeclaration} node */
   const spellResult = (node) => {
     isPlain = false;
-    const result = infer(node);
+    const result = lens.resultOf(node);
     declarations.push(...(result?.declarations ?? []));
+    const { body, asteriskToken } = node;
+    if (!result && !isJavaScript && !asteriskToken && body && ts.isBlock(body))
+      for (const statement of lens.idleIn(body)) hidden.add(statement);
     return result?.text;
   };
   /** @param {Node} node */
   const visit = (node) => {
+    if (hidden.has(node)) return;
     if (!isJavaScript) text += noticesOn(node, file);
     for (const comment of (isJavaScript && node.jsDoc) || []) {
       text += file.text.slice(comment.pos, comment.end);
       visit(comment);
     }
-    const outline = hidden.includes(node) ? "" : outlineOf(node, file, spellResult);
+    const outline = outlineOf(node, file, spellResult);
     if (outline !== undefined) {
       text += `(${outline})`;
       if (outline.includes(JSX)) mentions.push({ names: [JSX] });
@@ -125,6 +137,8 @@ function mentionsIn(top) {
 function noteMention(node, file, mentions) {
   if (ts.isIdentifier(node)) {
     if (isUse(node)) mentions.push({ names: [node.text, ...membersAfter(node)] });
+  } else if (node.kind === ts.SyntaxKind.ThisKeyword || ts.isThisTypeNode(node)) {
+    mentions.push({ names: ["this", ...membersAfter(node)] });
   } else if (ts.isStringLiteralLike(node) && file.imports.includes(node)) {
     const { parent } = node.parent;
     let first = ts.isImportTypeNode(parent) ? parent.qualifier : undefined;
@@ -160,7 +174,7 @@ function membersAfter(node) {
  * Returns the little that matters of a node which can be left out, or undefined if it cannot be.
  * @param {Node} node
  * @param {import("typescript").SourceFile} file
- * @param {(node: import("typescript").SignatureDeclaration) => string | undefined} spellResult
+ * @param {(node: import("typescript").FunctionLikeDeclaration) => string | undefined} spellResult
  */
 function outlineOf(node, file, spellResult) {
   // Every element has the same type, whatever is in it.
