@@ -109,3 +109,10 @@ def test_drawn_edits_give_the_documents_of_a_full_run(updating):
 def test_an_edit_that_others_cannot_see_costs_one_document(updating, old, new):
     edited = FIRST["lib/shop.ts"].replace(old, new)
     assert updating.edit({"lib/shop.ts": edited}) == {"lib/shop.ts"}
+
+
+def test_a_private_member_counts_from_when_another_file_names_it(updating):
+    updating.edit({"app/peek.ts": FIRST["app/peek.ts"].replace(".sell()", "['stock']")})
+    without = FIRST["lib/shop.ts"].replace("private stock = new A()", "private other = 1")
+    assert "app/peek.ts" in updating.edit({"lib/shop.ts": without})
+    assert navigation_differences(updating.index, updating.full()) == []
