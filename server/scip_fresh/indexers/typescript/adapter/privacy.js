@@ -13,7 +13,7 @@ const DECLARED_PRIVATE =
 /** @typedef {import("typescript").ClassElement} Member */
 /** @typedef {import("./visible.js").Visible} Visible */
 
-/** How many documents have each word of one kind. Each is read when the counts are first needed. */
+/** How many documents have each word of one kind. They are counted when that is first asked. */
 class Tally {
   /** @type {Map<string, number>} */
   #counts = new Map();
@@ -23,7 +23,7 @@ class Tally {
   #countedFor;
   #find;
 
-  /** @param {(text: string) => Set<string>} find */
+  /** @param {(file: string) => Set<string>} find */
   constructor(find) {
     this.#find = find;
   }
@@ -46,8 +46,7 @@ class Tally {
       for (const each of this.#byFile.keys()) if (!documented.has(each)) this.forget(each);
       for (const each of documented.keys()) {
         if (this.#byFile.has(each)) continue;
-        // A piece of a string would keep the whole text alive.
-        this.#byFile.set(each, structuredClone(this.#find(ts.sys.readFile(each) ?? "")));
+        this.#byFile.set(each, this.#find(each));
         this.#count(each, 1);
       }
       this.#countedFor = documented;
@@ -60,14 +59,23 @@ class Tally {
    * @param {number} step
    */
   #count(file, step) {
-    for (const word of this.#byFile.get(file) ?? [])
-      this.#counts.set(word, (this.#counts.get(word) ?? 0) + step);
+    for (const word of this.#byFile.get(file) ?? []) {
+      const count = (this.#counts.get(word) ?? 0) + step;
+      if (count) this.#counts.set(word, count);
+      else this.#counts.delete(word);
+    }
   }
 }
 
 class Privacy {
-  #words = new Tally(wordsIn);
-  #privateNames = new Tally(privateNamesIn);
+  #words;
+  #privateNames;
+
+  /** @param {(file: string) => string} textOf */
+  constructor(textOf) {
+    this.#words = new Tally((file) => wordsIn(textOf(file)));
+    this.#privateNames = new Tally((file) => privateNamesIn(textOf(file)));
+  }
 
   /** @param {string[]} changed */
   forget(changed) {

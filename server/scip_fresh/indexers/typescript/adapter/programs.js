@@ -17,6 +17,12 @@ class Programs {
   #programs = new Map();
   /** @type {Map<string, Map<string, SourceFile>>} By file, then by how it was parsed. */
   #parsed = new Map();
+  #read;
+
+  /** @param {(file: string) => string | undefined} read */
+  constructor(read) {
+    this.#read = read;
+  }
 
   /**
    * Drops what was read from these files.
@@ -63,7 +69,7 @@ class Programs {
    */
   #hostFor(project, { resolver }) {
     const { options } = project;
-    const plain = ts.createCompilerHost(options);
+    const plain = Object.assign(ts.createCompilerHost(options), { readFile: this.#read });
     const dialect = [
       ts.getEmitModuleDetectionKind(options),
       ts.getStrictOptionValue(options, "alwaysStrict"),

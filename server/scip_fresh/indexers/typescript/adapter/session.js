@@ -27,9 +27,9 @@ class Session {
   #job;
   #layout;
   #names;
-  #programs = new Programs();
   #survey = new Survey();
-  #privacy = new Privacy();
+  #programs = new Programs((file) => this.#survey.read(file));
+  #privacy = new Privacy((file) => this.#survey.textOf(file));
   /** @type {import("./survey.js").Findings | undefined} */
   #findings;
   /** @type {WeakMap<import("typescript").Program, Describer>} */
@@ -100,7 +100,7 @@ class Session {
   /** A large project is cut into a few groups of about the same amount of text. */
   groups() {
     return [...this.#found().documents.values()].flatMap((files) => {
-      const total = files.reduce((sum, file) => sum + this.#survey.lengthOf(file), 0);
+      const total = files.reduce((sum, file) => sum + this.#survey.textOf(file).length, 0);
       const count = Math.min(Math.round(total / GROUP_CHARACTERS) || 1, MAX_GROUPS);
       /** @type {Map<number, string[]>} */
       const groups = new Map();
@@ -108,7 +108,7 @@ class Session {
       for (const file of files) {
         const position = Math.floor((count * before) / (total + 1));
         remember(groups, position, () => []).push(this.#layout.disk.relative(file));
-        before += this.#survey.lengthOf(file);
+        before += this.#survey.textOf(file).length;
       }
       return [...groups.values()];
     });

@@ -25,7 +25,7 @@ const LONGEST_IMPORT = 1000;
  */
 
 class Survey {
-  /** @type {Map<string, { imports: string[], references: string[], length: number }>} */
+  /** @type {Map<string, { imports: string[], references: string[], text: string }>} */
   #scanned = new Map();
 
   /**
@@ -68,7 +68,7 @@ class Survey {
       !isExcluded(excluded, disk.relative(file)) &&
       !outputs.folderOf(file) &&
       disk.isFile(file) &&
-      (!file.endsWith(".json") || this.lengthOf(file) <= MAX_JSON_CHARACTERS);
+      (!file.endsWith(".json") || this.textOf(file).length <= MAX_JSON_CHARACTERS);
 
     /** @type {(file: string, user: Project) => void} */
     const use = (file, user) => {
@@ -100,8 +100,16 @@ class Survey {
   }
 
   /** @param {string} file */
-  lengthOf(file) {
-    return this.#scan(file).length;
+  textOf(file) {
+    return this.#scan(file).text;
+  }
+
+  /**
+   * Returns any file's text, without reading again one that has been scanned.
+   * @param {string} file
+   */
+  read(file) {
+    return this.#scanned.get(file)?.text || ts.sys.readFile(file);
   }
 
   /** @param {string} file */
@@ -113,13 +121,12 @@ class Survey {
         true,
         ts.hasJSFileExtension(file),
       );
-      // A piece of a string would keep the whole text alive.
       const names = (/** @type {readonly import("typescript").FileReference[]} */ list) =>
-        structuredClone(list.map(({ fileName }) => fileName));
+        list.map(({ fileName }) => fileName);
       return {
         imports: names(found.importedFiles),
         references: names(found.referencedFiles),
-        length: text.length,
+        text,
       };
     });
   }
