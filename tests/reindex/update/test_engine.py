@@ -8,7 +8,7 @@ import pytest
 
 from scip_fresh.indexers.choices import Choices
 from scip_fresh.indexers.job import Job, Launch
-from scip_fresh.indexers.node.launch import through_adapter
+from scip_fresh.indexers.node.launch import through_adapter, with_threads
 from scip_fresh.indexers.programs import Program
 from scip_fresh.indexers.recipe import Recipe
 from scip_fresh.indexers.trace import Trace
@@ -27,6 +27,8 @@ FILES = {
 
 
 class Toy(Updating):
+    threads = 1
+
     def plan(self):
         manifest = self.scratch / "package.json"
         manifest.write_text('{"name": "toy", "version": "1"}')
@@ -37,6 +39,7 @@ class Toy(Updating):
         job = Job(TOY, str(self.project), "", sources, sources, *folders, program, Trace(), choices)
         adapter = Path(__file__).with_name("toy_adapter.js")
         launch = through_adapter(job, Launch([], dict(os.environ), ()), adapter, "1", {})
+        launch = with_threads(launch, self.threads)
         for path, text in launch.scratch_files.items():
             Path(path).write_text(text)
         return launch
@@ -77,6 +80,14 @@ def test_drawn_edits_leave_the_bytes_of_a_full_run(toy):
         toy.edit({name: None if gone else "\n".join(draw.sample(lines, 2))}, cold=step % 20 == 0)
         if step % 6 == 5:
             assert toy.index.read_bytes() == toy.full().read_bytes()
+
+
+def test_a_long_wave_is_shared_with_another_thread(toy):
+    toy.threads = 2
+    slow = {f"{number}.toy": f"slow {toy.scratch / 'helped'}\nimport os" for number in range(300)}
+    assert toy.edit(slow) == set(slow)
+    assert (toy.scratch / "helped").exists()
+    assert toy.index.read_bytes() == toy.full().read_bytes()
 
 
 def test_an_adapter_that_throws_gives_up_and_leaves_its_message(toy):

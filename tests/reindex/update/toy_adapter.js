@@ -1,6 +1,7 @@
 // Indexes a toy language. Each line is "def NAME VALUE BASE...", "use NAME", "import NAME",
-// "crash" or "hang".
+// "crash", "hang" or "slow FILE", which takes a while until a second thread has written that file.
 const fs = require("node:fs");
+const { isMainThread } = require("node:worker_threads");
 
 const field = (number, ...parts) => {
   const body = Buffer.concat(parts.map((part) => Buffer.from(part)));
@@ -29,6 +30,10 @@ exports.open = (job) => {
       console.log(`Indexing ${path}`);
       if (linesOf(path, "crash").length) throw new Error("The toy broke.");
       while (linesOf(path, "hang").length);
+      for (const [helped] of linesOf(path, "slow")) {
+        if (!isMainThread) fs.writeFileSync(helped, "");
+        for (const end = Date.now() + 100; !fs.existsSync(helped) && Date.now() < end; );
+      }
       const uses = linesOf(path, "use").map(([name]) => meaning(name, []));
       const text = fs.readFileSync(path, "utf8") + JSON.stringify(uses);
       const externals = linesOf(path, "import").map(([name]) => field(3, field(1, name)));
