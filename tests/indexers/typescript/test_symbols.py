@@ -86,3 +86,10 @@ export const old: 1
     [run] = index.at("a.ts", "run")
     assert index.documents["a.ts"][0].documentation(run)[1] == "Runs {@link Base} once."
     assert b"Use Base." in Path(folder.output).read_bytes()
+
+
+def test_a_property_that_one_literal_lacks_does_not_lead_to_an_earlier_files(folder):
+    rows = "export const rows = [{ size: 1 }, { other: 2 }]\nrows[0].size"
+    folder.write({"tsconfig.json": tsconfig(strict=True), "a.ts": rows, "b.ts": rows})
+    index = Indexed(folder)
+    assert [index.lands(name, "size") for name in ("a.ts", "b.ts")] == [["a.ts:1"], ["b.ts:1"]]
