@@ -93,3 +93,32 @@ def test_a_property_that_one_literal_lacks_does_not_lead_to_an_earlier_files(fol
     folder.write({"tsconfig.json": tsconfig(strict=True), "a.ts": rows, "b.ts": rows})
     index = Indexed(folder)
     assert [index.lands(name, "size") for name in ("a.ts", "b.ts")] == [["a.ts:1"], ["b.ts:1"]]
+
+
+EQUAL_TYPES = """\
+import { Left, Right } from './c'
+declare const l: Left, r: Right, lists: Left[] | Right[]
+declare function first<T>(all: T[]): T
+"""
+USES_OF_EQUAL_TYPES = [
+    "[l, r][0].size",
+    "(l ? [r] : [l])[0].size",
+    "first(lists).size",
+    "lists.map((each) => each.size)",
+]
+
+
+def test_which_of_two_equal_types_is_kept_does_not_depend_on_an_earlier_file(folder):
+    uses = {f"b{number}.ts": EQUAL_TYPES + use for number, use in enumerate(USES_OF_EQUAL_TYPES)}
+    types = "export interface Left { size: 1 }\nexport interface Right { size: 1 }"
+    folder.write({"tsconfig.json": tsconfig(strict=True), "c.ts": types} | uses)
+
+    def jumps_after(first):
+        earlier = f"import {{ {first} }} from './c'\ndeclare const seen: {first}[]\n"
+        folder.write({"a.ts": earlier + "seen.map(() => 1)"})
+        index = Indexed(folder)
+        return [index.lands(name, "size") for name in uses]
+
+    jumps = jumps_after("Left")
+    assert all(jumps)
+    assert jumps_after("Right") == jumps

@@ -5,12 +5,7 @@ const fs = require("node:fs");
 const { Module, createRequire } = require("node:module");
 const path = require("node:path");
 const { compile } = require("../../node/compiled.js");
-
-/**
- * In `[{ a: 1 }, { b: 2 }]` the second literal gets an optional `a`. With this line, the checker reuses
- * the first such `a` that it ever made, so a jump would lead to whichever file was indexed first.
- */
-const KEEPS_BY_NAME = "undefinedProperties.set(prop.escapedName, result);";
+const { HOOK, sortedByOrigin, withoutHistory } = require("./history.js");
 
 const indexer = /** @type {import("./types").Indexer} */ ({});
 
@@ -21,9 +16,9 @@ function load(folder) {
   const take = fromIndexer;
   const file = fromIndexer.resolve("typescript");
   const loaded = Object.assign(new Module(file), { filename: file, loaded: true });
-  const parameters = ["module", "require", "__filename", "__dirname"];
-  const run = compile(fs.readFileSync(file, "utf8").replace(KEEPS_BY_NAME, ""), file, parameters);
-  run(loaded, createRequire(file), file, path.dirname(file));
+  const parameters = ["module", "require", "__filename", "__dirname", HOOK];
+  const run = compile(withoutHistory(fs.readFileSync(file, "utf8")), file, parameters);
+  run(loaded, createRequire(file), file, path.dirname(file), sortedByOrigin);
   // TypeScript exports getters, and the indexer would wrap each in one more. Its visitor calls them
   // dozens of times for each node, so it is handed plain values.
   /** @type {unknown} */

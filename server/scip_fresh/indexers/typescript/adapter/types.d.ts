@@ -100,6 +100,7 @@ declare module "typescript" {
   interface Node {
     symbol?: Symbol;
     jsDoc?: JSDoc[];
+    declarationList?: VariableDeclarationList;
   }
   interface Symbol {
     documentationComment?: SymbolDisplayPart[] | undefined;
@@ -107,7 +108,10 @@ declare module "typescript" {
   interface Type {
     freshType?: Type;
     intrinsicName?: string;
+    mapper?: { target?: Type; targets?: readonly Type[] };
+    node?: Node;
     origin?: Type;
+    resolvedTypeArguments?: readonly Type[];
   }
   interface SourceFile {
     imports: readonly StringLiteralLike[];
