@@ -94,6 +94,11 @@ class Stamp(Plain, dict=True):
         lacks_its_trace = self.observed is None and bool(recipe and recipe.traced)
         return self.built == "adopted" or (self.built == "updated" and lacks_its_trace)
 
+    @property
+    def may_have_failed_by_chance(self) -> bool:
+        """Returns whether a part failed, with no trace to make the cause an input."""
+        return self.observed is None and any(gap.is_failure for gap in self.gaps)
+
 
 class BadStamp(NamedTuple):
     """Why a stamp cannot be used."""

@@ -43,9 +43,7 @@ class Earlier(NamedTuple):
 def keep(workspace: str, scratch: str, stamp: Stamp, built: str, branch: str | None) -> None:
     """Copies an index into the cache. A link would not do: indexers truncate in place."""
     proven = UNPROVEN not in (*stamp.documents.values(), *stamp.others.values())
-    # What an indexer failed to index, it may manage another time.
-    is_whole = not any(gap.is_failure for gap in stamp.gaps)
-    if not (proven and is_whole) or os.path.getsize(built) > MAX_CACHE_BYTES:
+    if not proven or stamp.may_have_failed_by_chance or os.path.getsize(built) > MAX_CACHE_BYTES:
         return
     store.state_folder(workspace, CACHE)
     entry = os.path.join(workspace, kept_entry(stamp, stamp.inputs_digest))

@@ -61,6 +61,8 @@ class Shortcuts:
 
     def restore(self) -> Stamp | None:
         """Copies out an index of the files as they are, kept here or made in another worktree."""
+        if self._judge and self._judge.judge().incomplete:
+            return None  # Nothing has changed, so whoever asks wants the indexer to try again.
         for kept_one in self._restorable():
             stamp = with_coarse_inputs(self._tree, self._target, kept_one.stamp)
             earlier = kept_one._replace(stamp=stamp)
@@ -163,8 +165,7 @@ class Shortcuts:
         may_restore = self._build.may_restore(stamp, self._known) and self._target.is_built_as(
             stamp
         )
-        has_failure = any(gap.is_failure for gap in stamp.gaps)
-        if has_failure or not (may_restore or self._has_this_indexer(stamp)):
+        if stamp.may_have_failed_by_chance or not (may_restore or self._has_this_indexer(stamp)):
             return False
         now = self._compare(stamp)
         return not (now.changes or now.unreadable or now.is_blind())

@@ -1,9 +1,11 @@
 """Indexes from other branches, worktrees and machines spare a full run."""
 
+import json
 import shutil
 
 from scip_fresh.reindex.kept import KEPT_FOR_EACH_INDEX, UPDATES_FOR_EACH_BRANCH
 from scip_fresh.scip.reader import read_project_root
+from tests.indexers.typescript.indexed import tsconfig
 from tests.support.drawn_edits import TYPESCRIPT
 from tests.support.navigation import navigation_differences
 from tests.support.repos import Repo
@@ -72,6 +74,26 @@ def test_a_new_worktree_takes_a_siblings_index_as_its_own(project, session, tmp_
         assert (details.state, details.built) == ("fresh", built)
         assert read_project_root(str(worktree / "index.scip")) == worktree.path.as_uri()
     assert not any(line.startswith("Indexing") for line in session.said)
+
+
+def test_a_part_that_always_fails_costs_no_branch_or_worktree_a_run(project, session, tmp_path):
+    project.commit("tsconfig.json", json.dumps(tsconfig(include=["src"])))
+    project.commit("site/page.ts", "export const page = 1")
+    project.commit("site/tsconfig.json", '{"extends": "./generated.json"}')
+    assert session.reindex(project).incomplete
+    project.git("switch", "--create", "other")
+    project.commit("src/extra.ts", "export const other = 1")
+    session.reindex(project)
+    project.git("switch", "main")
+    new = worktree_of(project, tmp_path / "new")
+    for place, source in ((new, "the worktree"), (project, "the kept indexes")):
+        assert session.reindex(place).incomplete
+        assert session.said[-1].startswith(f"Restored scip from {source}")
+    assert session.reindex(project).incomplete
+    assert session.said[-1] == "Indexing scip."
+    mended = worktree_of(project, tmp_path / "mended")
+    mended.write("site/generated.json", "{}")
+    assert session.reindex(mended).state == "fresh"
 
 
 def test_an_index_adopted_from_ci_is_updated(project, session, tmp_path):
