@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from copy import copy
 
-from scip_fresh.files.digests import Digests
+from scip_fresh.files.digests import ABSENT, UNREADABLE, Digests
 from scip_fresh.files.git import Git, Head, Unavailable
 from scip_fresh.files.listing import Listing
 from scip_fresh.files.memo import load_memo
@@ -102,6 +102,11 @@ class Tree:
         links = (path for path in unread if os.path.islink(f"{self.workspace}/{path}"))
         listing.possible_links = sorted(p for p in links if os.path.isdir(self.absolute(p)))
         return listing.possible_links
+
+    def is_file(self, path: str) -> bool:
+        """Returns whether a file is there. One that has a digest needs no look."""
+        has_digest = self.digests.known.get(path, ABSENT) not in (ABSENT, UNREADABLE)
+        return has_digest or os.path.isfile(f"{self.workspace}/{path}")
 
     def is_behind_link(self, path: str) -> bool:
         """Returns whether a link lies on the way to a file."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from scip_fresh.files.paths import parent, prefix_of
 from scip_fresh.files.patterns import Patterns
@@ -23,7 +23,7 @@ def sources_of(tree: Tree, target: Target) -> list[str]:
     if nested := set(map(parent, nested_projects(tree, target.recipe))):
         listed = {path for path in listed if not lies_in(nested, target.root, parent(path))}
     # Git also lists files that were deleted, or that a sparse checkout leaves out.
-    return sorted(path[start:] for path in listed if os.path.isfile(f"{tree.workspace}/{path}"))
+    return sorted(path[start:] for path in listed if tree.is_file(path))
 
 
 def nested_projects(tree: Tree, recipe: Recipe) -> list[str]:
@@ -34,9 +34,16 @@ def nested_projects(tree: Tree, recipe: Recipe) -> list[str]:
 
 def own_files(target: Target, patterns: tuple[str, ...]) -> Callable[[str], bool]:
     """Returns a test for the matching files that are neither excluded nor someone else's."""
+    return _test_for(patterns, target.recipe.exclude if target.recipe else (), target.exclude)
+
+
+@lru_cache(maxsize=8)
+def _test_for(
+    patterns: tuple[str, ...], by_recipe: tuple[str, ...], by_user: tuple[str, ...]
+) -> Callable[[str], bool]:
+    """Each test remembers its answers for folders, which are most of its work."""
     wanted, foreign = Patterns(patterns), cache(is_foreign)
-    skipped = Patterns(("*.min.js", *(target.recipe.exclude if target.recipe else ())))
-    excluded = Patterns(target.exclude)
+    skipped, excluded = Patterns(("*.min.js", *by_recipe)), Patterns(by_user)
 
     def is_own(path: str) -> bool:
         return wanted.matches(path) and not (
