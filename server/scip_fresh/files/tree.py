@@ -10,7 +10,7 @@ from scip_fresh.files.digests import ABSENT, UNREADABLE, Digests
 from scip_fresh.files.git import Git, Head, Unavailable
 from scip_fresh.files.listing import Listing
 from scip_fresh.files.memo import load_memo
-from scip_fresh.files.paths import under
+from scip_fresh.files.paths import parent, under
 from scip_fresh.files.reading import content_of
 from scip_fresh.host.files import relative
 
@@ -29,6 +29,8 @@ class Tree:
         self.digests = Digests(workspace)
         self.entries: dict[str, str] = {}
         """What was last seen at the paths where an indexer looked. A scan empties it."""
+        self.names: dict[str, tuple[str, ...]] = {}
+        """The same for the folders that it listed."""
 
     @property
     def commit(self) -> str | None:
@@ -39,7 +41,7 @@ class Tree:
         """Returns the same view, for another thread to keep up to date by itself."""
         twin = copy(self)
         twin.digests, twin.listing = self.digests.copy(), self.listing.copy()
-        twin.entries = self.entries.copy()
+        twin.entries, twin.names = self.entries.copy(), self.names.copy()
         return twin
 
     def rescan(self) -> None:
@@ -51,7 +53,7 @@ class Tree:
     def scanning(self) -> Iterator[None]:
         """Rescans in other processes, while the block does what does not need the tree."""
         failures: list[Exception] = []
-        self.entries = {}
+        self.entries, self.names = {}, {}
 
         def relist() -> None:
             try:
@@ -82,6 +84,7 @@ class Tree:
     ) -> set[str]:
         """Takes in events on files and on whole folders. Returns every file that they touch."""
         touched = set(files)
+        self._forget_looks(files, folders)
         if folders:
             known = sorted(self.digests.known)
             touched.update(path for folder in folders for path in under(known, folder))
@@ -94,6 +97,17 @@ class Tree:
             if matters(path) and os.path.isfile(self.absolute(path))
         )
         return touched
+
+    def _forget_looks(self, files: Collection[str], folders: Collection[str]) -> None:
+        """Even if no index follows these now, one that does later must not get an old answer."""
+        for path in (*files, *folders):
+            self.entries.pop(path, None)
+            self.names.pop(path, None)
+            self.names.pop(parent(path), None)
+        for seen in (self.entries, self.names) if folders else ():
+            ordered = sorted(seen)
+            for path in {path for folder in folders for path in under(ordered, folder)}:
+                del seen[path]
 
     def folder_links(self) -> list[str]:
         """Returns the listed links that lead to a folder."""

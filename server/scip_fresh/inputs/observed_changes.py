@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import filterfalse
 
 from scip_fresh.files.digests import ABSENT, UNREADABLE
 from scip_fresh.files.folder_links import MOST_ENTRIES
@@ -17,8 +18,31 @@ from scip_fresh.model.findings import Changed
 from scip_fresh.model.report import ChangeKind
 
 _MOST_ARRIVALS = 200
+_WORTH_A_LISTING = 8
+"""Listing a folder costs less than looking for so many names that it lacks."""
 _SCOPE = re.compile(r"node_modules/@[^/]+$")
 _Found = dict[str, ChangeKind]
+
+
+def look_ahead(tree: Tree, observed: Observed) -> None:
+    """Has the tree learn what is now at each entry and in each deep listing, unless it knows."""
+    entries, names = tree.entries, tree.names
+    absent: dict[str, list[str]] = defaultdict(list)
+    for path, was in observed.entries.items():
+        if not (was or path in entries or path.rfind("/") == 0):
+            absent[parent(path)].append(path)
+    crowded = {folder for folder, paths in absent.items() if len(paths) >= _WORTH_A_LISTING}
+    for folder in crowded.union(each.folder for each in observed.listings if each.deep):
+        if folder not in names:
+            names[folder] = tuple(names_in(on_disk(tree.workspace, folder)))
+        # A disk may ignore case, and may take two spellings of an accent for the same.
+        there = set(map(str.casefold, names[folder]))
+        for path in absent.get(folder, ()) if there else ():
+            name = path.rpartition("/")[2]
+            if name.isascii() and name.lower() not in there:
+                entries[path] = ""
+    unknown = filterfalse(entries.__contains__, observed.entries)
+    entries |= {path: entry_at(on_disk(tree.workspace, path)) for path in unknown}
 
 
 class ObservedChanges:
@@ -34,11 +58,14 @@ class ObservedChanges:
         """What differs, by the entry or the listed folder that shows it."""
         self.new_folders: set[str] = set()
         """Folders that have appeared where a file would matter."""
-        # Nearly every entry is as it was, and this finds the others in half the time.
-        seen, entries = tree.entries, observed.entries
-        seen |= {p: entry_at(on_disk(tree.workspace, p)) for p in entries if p not in seen}
-        moved = {path for path, was in entries.items() if seen[path] != was}
-        self._look_again(moved | self._listings.keys())
+        look_ahead(tree, observed)
+        moved = {path for path, was in observed.entries.items() if tree.entries[path] != was}
+        relisted = {
+            folder
+            for folder, _, deep, names in observed.listings
+            if not (deep and tree.names[folder] == names)
+        }
+        self._look_again(moved | relisted)
 
     def update(self, paths: Iterable[str]) -> None:
         """Takes in that something happened at these paths."""
@@ -108,6 +135,8 @@ class ObservedChanges:
         folder, endings, deep, names = listing
         absolute = os.path.join(self._tree.workspace, folder)
         now = names_in(absolute) if deep else names_with(absolute, endings)
+        if deep:
+            self._tree.names[folder] = tuple(now)
         found: _Found = {}
         for name in set(names).symmetric_difference(now):
             path = join(folder, name)

@@ -13,6 +13,7 @@ from scip_fresh.files.paths import parent, within
 from scip_fresh.files.tree import Tree
 from scip_fresh.files.work_trees import is_in_work_tree
 from scip_fresh.indexers.detection import is_marker
+from scip_fresh.inputs.observed_changes import look_ahead
 from scip_fresh.inputs.stamp_folder import StampFolder
 from scip_fresh.inputs.target import Target
 from scip_fresh.model.errors import UserError
@@ -65,7 +66,10 @@ class Workspace:
 
     def rescan(self) -> None:
         """Looks at everything again."""
-        self.tree.rescan()
+        with self.tree.scanning():
+            for stamp in (judge.stamp for judge in self.judges):
+                if stamp and stamp.observed:
+                    look_ahead(self.tree, stamp.observed)  # Git is still listing the files.
         self.replan()
 
     def update(self, files: Collection[str], folders: Collection[str] = ()) -> str | None:
