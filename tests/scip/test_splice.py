@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from scip_fresh.files.digests import digest_file
 from scip_fresh.scip.reader import IndexFile, read_project_root
 from scip_fresh.scip.splice import Pieces, relocate, splice
 from scip_fresh.scip.wire import UnreadableIndexError, open_wire
@@ -27,16 +28,17 @@ def opened(tmp_path):
         yield wire_of
 
 
-def test_new_pieces_replace_old_ones_and_the_rest_are_copied(opened):
+def test_new_pieces_replace_old_ones_and_the_rest_are_copied(opened, tmp_path):
     large, accented = encode_document("a", text="x" * (3 << 20)), encode_document("é", text="new")
     old = [large, encode_document("gone"), encode_document("é"), external("m"), external("unused")]
     new = [accented, external("z"), encode_document("added"), external("m", "new"), external("b")]
-    output = io.BytesIO()
+    output = tmp_path / "output"
     pieces = Pieces(opened(encode_metadata(), *old)), [Pieces(opened(*new))]
-    splice(output, *pieces, ["a", "added", "é"], lambda name: name != b"unused")
+    digest = splice(str(output), *pieces, ["a", "added", "é"], lambda name: name != b"unused")
     documents = large + encode_document("added") + accented
     externals = external("b") + external("m", "new") + external("z")
-    assert output.getvalue() == encode_metadata() + documents + externals
+    assert output.read_bytes() == encode_metadata() + documents + externals
+    assert digest == digest_file(str(output))
 
 
 def test_an_index_with_two_documents_for_one_file_is_refused(opened):

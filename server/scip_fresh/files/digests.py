@@ -23,13 +23,14 @@ UNREADABLE = "unreadable"
 UNPROVEN = "unproven"
 """Stands in a stamp for content that is not known. No file has this digest."""
 
+CHUNK_BYTES = 64 << 10
+"""The server maps new memory for a block of twice this size, which doubles the time of a read."""
 
 _UNTRUSTED = 1 << 64
 """Kept for a digest that must be read again. No signature is equal to it."""
 
 _FINE_TICK_NS = 30_000_000
 _COARSE_TICK_NS = 2_100_000_000
-_CHUNK = 1 << 20
 _WORTH_A_PROCESS = 4000
 _SIGNED_MEANWHILE = 40_000
 
@@ -151,6 +152,16 @@ def digest_file(path: str) -> str:
     return _digest_file(path)[0]
 
 
+def write_digested(path: str, size: int, chunks: Iterable[bytes]) -> str:
+    """Writes a file of a known size, and returns its digest."""
+    digest = _blob_digest(size)
+    with open(path, "wb") as file:
+        for chunk in chunks:
+            digest.update(chunk)
+            file.write(chunk)
+    return digest.hexdigest()
+
+
 def digest_set(inputs: Iterable[tuple[str, str]], start: str = "0") -> str:
     """Returns the digest of a set of (path, digest) pairs. Giving a pair again takes it out."""
     total = int(start, 16)
@@ -189,7 +200,7 @@ def _digest_file(path: str) -> tuple[str, os.stat_result, bool]:
         racy = _racy_for(status) > 0
         left = status.st_size
         digest = _blob_digest(left)
-        while left and (chunk := file.read(min(left, _CHUNK))):
+        while left and (chunk := file.read(min(left, CHUNK_BYTES))):
             digest.update(chunk)
             left -= len(chunk)
     return digest.hexdigest(), status, racy

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import IO, NamedTuple
 
+from scip_fresh.files.digests import CHUNK_BYTES, write_digested
 from scip_fresh.scip.wire import CUT_OFF, UnreadableIndexError, Wire
 
 _METADATA, _DOCUMENT, _EXTERNAL_SYMBOL = 1, 2, 3
@@ -10,7 +11,6 @@ _NAME = 1
 """The field that holds a document's path, and the name of a symbol or a tool."""
 _TOOL, _PROJECT_ROOT = 2, 3
 _LENGTH_PREFIXED = 2
-_CHUNK = 1 << 20
 
 
 class Piece(NamedTuple):
@@ -52,22 +52,22 @@ def first_document(wire: Wire) -> Piece | None:
 
 
 def splice(
-    output: IO[bytes],
+    output: str,
     old: Pieces,
     new: Iterable[Pieces],
     order: Iterable[str],
     is_used: Callable[[bytes], bool],
-) -> None:
+) -> str:
     """Writes the documents named in `order`, and then the external symbols that are still used.
 
-    What `new` holds takes the place of what `old` holds under the same name.
+    What `new` holds takes the place of what `old` holds under the same name. Returns the digest.
     """
     documents, externals = dict(old.documents), dict(old.externals)
     for pieces in new:
         documents |= pieces.documents
         externals |= pieces.externals
     chosen = [*old.metadata, *(documents[path] for path in order), *_sorted(externals, is_used)]
-    _write(output, chosen)
+    return write_digested(output, sum(end - start for _, start, end in chosen), _chunks(chosen))
 
 
 def relocate(output: IO[bytes], wire: Wire, project_root: str) -> None:
@@ -77,10 +77,10 @@ def relocate(output: IO[bytes], wire: Wire, project_root: str) -> None:
         if number == _METADATA:
             fields = _fields(wire, body, piece.end)
             others = b"".join(each.read() for kind, _, each in fields if kind != _PROJECT_ROOT)
-            _write(output, [Piece(wire, copied, piece.start)])
+            output.writelines(_chunks([Piece(wire, copied, piece.start)]))
             output.write(_encode(_METADATA, others + _encode(_PROJECT_ROOT, project_root.encode())))
             copied = piece.end
-    _write(output, [Piece(wire, copied, wire.size)])
+    output.writelines(_chunks([Piece(wire, copied, wire.size)]))
 
 
 def empty_index(tool: str) -> bytes:
@@ -106,10 +106,10 @@ def _encode(number: int, value: bytes) -> bytes:
     return bytes([*head, size]) + value
 
 
-def _write(output: IO[bytes], pieces: list[Piece]) -> None:
+def _chunks(pieces: list[Piece]) -> Iterator[bytes]:
     for wire, start, end in _joined(pieces):
-        for position in range(start, end, _CHUNK):
-            output.write(wire.read(position, min(position + _CHUNK, end)))
+        for position in range(start, end, CHUNK_BYTES):
+            yield wire.read(position, min(position + CHUNK_BYTES, end))
 
 
 def _sorted(externals: Mapping[bytes, Piece], is_used: Callable[[bytes], bool]) -> list[Piece]:

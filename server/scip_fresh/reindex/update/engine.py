@@ -30,6 +30,7 @@ class Updated(NamedTuple):
     redone: set[str]
     gaps: list[ReportedGap]
     trace: NodeTrace
+    index_digest: str
 
 
 def update(
@@ -85,15 +86,14 @@ class _Update:
                 break
         gaps, trace = self._client.finish(gaps)
         unused = self._unused_externals(documents)
-        with open(self._order["output"], "wb") as output:
-            splice(
-                output,
-                self._old,
-                self._new,
-                documents,
-                lambda name: not unused or key_for(name) not in unused,
-            )
-        return Updated(documents, now & self._new_facts.keys(), gaps, trace)
+        digest = splice(
+            self._order["output"],
+            self._old,
+            self._new,
+            documents,
+            lambda name: not unused or key_for(name) not in unused,
+        )
+        return Updated(documents, now & self._new_facts.keys(), gaps, trace, digest)
 
     def _redo(self, paths: list[str], wave: int, keys: set[int], afresh: set[str]) -> None:
         earlier = {p: place for p in paths if p not in afresh and (place := self._place_of(p))}

@@ -97,10 +97,6 @@ class PackageUpdate:
         new_file = os.path.join(self._scratch, "redone")
         with open(new_file, "wb") as file:
             file.writelines(documents)
-        with (
-            open_wire(old_file) as old_wire,
-            open_wire(new_file) as new_wire,
-            open(self._build.output, "wb") as output,
-        ):
+        with open_wire(old_file) as old_wire, open_wire(new_file) as new_wire:
             old = Pieces(old_wire)
-            splice(output, old, [Pieces(new_wire)], old.documents, lambda symbol: True)
+            splice(self._build.output, old, [Pieces(new_wire)], old.documents, lambda symbol: True)

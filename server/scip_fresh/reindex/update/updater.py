@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from scip_fresh.files.digests import ABSENT, UNPROVEN, digest_file
+from scip_fresh.files.digests import ABSENT, UNPROVEN
 from scip_fresh.files.paths import join, within
 from scip_fresh.files.tree import Tree
 from scip_fresh.inputs.comparison import Record
@@ -97,7 +97,7 @@ class Updater:
             target,
             scope,
             record,
-            index_digest=digest_file(self._build.output),
+            index_digest=updated.index_digest,
             tool=read_tool(self._build.output),
             commit=tree.commit,
             indexer=self._build.indexer,
