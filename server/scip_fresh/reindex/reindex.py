@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from scip_fresh.indexers.node.launch import order_of, with_threads
@@ -203,7 +204,10 @@ class _Reindex:
 
     def _finish(self, target: Target, scratch: str, stamp: Stamp, built: str, keep: bool) -> None:
         if keep:
-            kept.keep(self._tree.workspace, scratch, stamp, built, self._tree.head.branch)
+            with ThreadPoolExecutor() as meanwhile:
+                flushing = meanwhile.submit(store.flush, built)
+                kept.keep(self._tree.workspace, scratch, stamp, built, self._tree.head.branch)
+            flushing.result()  # A disk reports a failed write only once.
         self._control.check_cancelled()
         swap_in(self._workspace, target, scratch, stamp, built, self._control.say)
 

@@ -103,10 +103,15 @@ def write(scratch: str, destination: str, content: bytes) -> None:
     move(staged, destination)
 
 
+def flush(path: str) -> None:
+    """Waits until a file's bytes are on the disk."""
+    with suppress(PermissionError), open(path, "rb+") as file:
+        os.fsync(file.fileno())
+
+
 def move(source: str, destination: str) -> None:
     """Renames a finished file into place, once its bytes are on the disk."""
-    with suppress(PermissionError), open(source, "rb+") as file:
-        os.fsync(file.fileno())
+    flush(source)
     os.makedirs(os.path.dirname(destination), exist_ok=True)
     try:
         replace(source, destination)
