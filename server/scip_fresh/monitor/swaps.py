@@ -6,8 +6,9 @@ take longer than a small update does.
 
 import math
 
-from scip_fresh.files.digests import ABSENT
+from scip_fresh.files.digests import ABSENT, Digests
 from scip_fresh.files.paths import parent
+from scip_fresh.inputs.stamp_folder import StampFolder
 from scip_fresh.model.names import STAMPS
 from scip_fresh.monitor.messages import Clock
 from scip_fresh.monitor.watches import Hints
@@ -53,7 +54,8 @@ def take_in_updates(workspace: Workspace) -> bool:
     """
     before = {judge.target.path: judge.stamp for judge in workspace.judges}
     with workspace.tree.digests.refreshing():
-        pass
+        afresh = Digests(workspace.path).of
+        workspace.stamp_folder = StampFolder(workspace.path, afresh, workspace.stamp_folder)
     workspace.replan()
     new = [
         each.stamp for each in workspace.judges if each.stamp is not before.get(each.target.path)
