@@ -7,10 +7,11 @@ import marshal
 import os
 import sys
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import compress
-from operator import ne
+from operator import attrgetter, ne
 from subprocess import Popen
 
 from scip_fresh.files import signatures
@@ -33,6 +34,9 @@ _FINE_TICK_NS = 30_000_000
 _COARSE_TICK_NS = 2_100_000_000
 _WORTH_A_PROCESS = 4000
 _SIGNED_MEANWHILE = 40_000
+
+_moved: deque[tuple[int, str]] = deque(maxlen=8)
+"""The signatures and digests of the last files that `moving` has seen into place."""
 
 
 class Digests:
@@ -162,6 +166,19 @@ def write_digested(path: str, size: int, chunks: Iterable[bytes]) -> str:
     return digest.hexdigest()
 
 
+@contextmanager
+def moving(source: str, destination: str, digest: str) -> Iterator[None]:
+    """Spares the reading of a file that this process wrote, and that the block renames."""
+    before = os.stat(source)
+    is_settled = STAT_SEES_EVERY_WRITE and _racy_for(before) <= 0
+    yield
+    # A rename moves only the ctime. The mtime is old enough for any write to move that too.
+    kept = attrgetter("st_size", "st_mtime_ns", "st_ino")
+    with suppress(OSError):
+        if is_settled and kept(after := os.stat(destination)) == kept(before):
+            _moved.append((signature_of(after), digest))
+
+
 def digest_set(inputs: Iterable[tuple[str, str]], start: str = "0") -> str:
     """Returns the digest of a set of (path, digest) pairs. Giving a pair again takes it out."""
     total = int(start, 16)
@@ -197,6 +214,8 @@ def _blob_digest(size: int) -> "hashlib._Hash":
 def _digest_file(path: str) -> tuple[str, os.stat_result, bool]:
     file, status = open_regular(path)
     with file:
+        if _moved and (known := dict(_moved.copy()).get(signature_of(status))):
+            return known, status, False
         racy = _racy_for(status) > 0
         left = status.st_size
         digest = _blob_digest(left)

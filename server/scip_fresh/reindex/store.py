@@ -5,10 +5,11 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 from filelock import FileLock, Timeout
 
+from scip_fresh.files.digests import moving
 from scip_fresh.files.reading import paths_in
 from scip_fresh.host.files import is_held_open, replace
 from scip_fresh.inputs.stamps import Stamp, stamp_key, stamp_path
@@ -134,7 +135,11 @@ def install(workspace: str, scratch: str, stamp: Stamp, built: str | None) -> No
         remove(os.path.join(workspace, current))
     write(scratch, os.path.join(workspace, current), stamp.encoded)
     if built:
-        move(built, os.path.join(workspace, stamp.path))
+        index = os.path.join(workspace, stamp.path)
+        # A process that an indexer left behind may still write to that indexer's file.
+        is_ours = stamp.built == "updated"
+        with moving(built, index, stamp.index_digest) if is_ours else nullcontext():
+            move(built, index)
     forget(workspace, STAMPS, stamp.path, keep=[current])
 
 
