@@ -24,7 +24,8 @@ def _own_user(tmp_path_factory):
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
-        patch.delenv("VIRTUAL_ENV", raising=False)
+        for choice in ("VIRTUAL_ENV", "PYENV_VERSION"):
+            patch.delenv(choice, raising=False)
         patch.setenv("PATH", str(TOOLS / "indexers/node_modules/.bin"), prepend=os.pathsep)
         yield
 
