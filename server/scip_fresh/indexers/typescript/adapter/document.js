@@ -37,21 +37,19 @@ const symbolTables = new WeakMap();
 /**
  * Returns an encoded index that holds the document and its external symbols, the first line that it
  * lacks, if any, and the facts about its units.
- * @param {import("typescript").Program} program
+ * @param {import("./facts.js").Compilation} compilation
  * @param {import("typescript").SourceFile} file
- * @param {import("./disk.js").Disk} disk
  * @param {FileNames} names
  * @param {import("./units.js").Unit[]} units
  * @param {import("../../node/protocol").Earlier | undefined} earlier
  */
-function encodeDocument(program, file, disk, names, units, earlier) {
+function encodeDocument({ program, checker, layout: { disk } }, file, names, units, earlier) {
   // The visitor only appends to these, and plain lists are much quicker than a message's own.
   /** @type {import("./types").Lists} */
   const lists = { occurrences: [], symbols: [] };
   // The visitor makes a regular expression of the folder.
   const options = { cwd: disk.root.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") };
   const table = remember(symbolTables, program, () => new Map());
-  const checker = program.getTypeChecker();
   const visitor = new Visitor(checker, options, undefined, lists, table, new Map(), names, file);
   const reuse = earlier && new Reuse(units, file, earlier);
   visitor.indexWith(reuse);

@@ -29,6 +29,7 @@ const { mentionsIn } = require("./visible.js");
  * @property {import("./layout.js").Layout} layout
  * @property {import("./projects.js").Project} project
  * @property {import("typescript").Program} program
+ * @property {import("typescript").TypeChecker} checker
  * @property {string[]} documents The project's own.
  * @property {Map<string, import("./projects.js").Project>} documented Those of all projects.
  * @property {import("./privacy.js").Privacy} privacy
@@ -36,7 +37,7 @@ const { mentionsIn } = require("./visible.js");
 
 /** Describes the documents of one program. */
 class Describer {
-  #compilation;
+  compilation;
   #inside;
   #outside;
   #routes;
@@ -47,7 +48,7 @@ class Describer {
   /** @param {Compilation} compilation */
   constructor(compilation) {
     const { layout, program, documents, documented } = compilation;
-    this.#compilation = compilation;
+    this.compilation = compilation;
     this.#inside = new View(compilation, "inside");
     this.#outside = new View(compilation, "outside");
     this.#routes = this.#inside.routes;
@@ -76,7 +77,7 @@ class Describer {
 
   /** @param {SourceFile} file */
   unitsOf(file) {
-    return unitsOf(file, this.#inside, this.#compilation.program.getTypeChecker());
+    return unitsOf(file, this.#inside, this.compilation.checker);
   }
 
   /** @param {SourceFile} file */
@@ -104,7 +105,7 @@ class Describer {
     this.#ambient(file, sheet, this.#outside.parts(file, sheet));
     for (const view of [this.#inside, this.#outside]) view.exports(file, sheet);
     this.#uses(file, sheet);
-    const { privacy, documented } = this.#compilation;
+    const { privacy, documented } = this.compilation;
     for (const word of privacy.namedBy(file, documented)) sheet.offer(`word ${word}`, "");
     const { written, inherited } = inheritedComments(file);
     for (const [key, comment] of written) sheet.offer(key, comment);
@@ -118,7 +119,7 @@ class Describer {
    */
   #places(file, sheet) {
     const routes = this.#routes;
-    const { disk, members } = this.#compilation.layout;
+    const { disk, members } = this.compilation.layout;
     for (const stem of [stemOf(file.fileName), ...members.stemsAnnouncedBy(file.fileName)]) {
       sheet.offer(routes.place(stem), disk.relative(file.fileName));
     }
@@ -155,7 +156,7 @@ class Describer {
    */
   #ambient(file, sheet, isAmbient) {
     const ambience = this.#ambience;
-    const { project, documented } = this.#compilation;
+    const { project, documented } = this.compilation;
     const isDocument = (/** @type {SourceFile} */ each) => documented.has(each.fileName);
     sheet.offer(`reach ${ambience.nameOf(file)}`, ambience.reachedFrom(file).join());
     for (const each of ambience.imports.get(file)?.filter(isDocument) ?? []) {

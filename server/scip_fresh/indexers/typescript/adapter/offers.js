@@ -52,11 +52,10 @@ class View {
    * @param {"inside" | "outside"} from
    */
   constructor(compilation, from) {
-    const { program, project, layout } = compilation;
+    const { checker, project, layout } = compilation;
     const isInside = from === "inside";
     this.#compilation = compilation;
     this.routes = new Routes(compilation, isInside ? project : undefined);
-    const checker = program.getTypeChecker();
     /** @type {import("./visible.js").Lens} */
     this.lens = {
       resultOf: (node) => (isInside ? resultOf(node, checker, layout.disk) : undefined),
@@ -179,7 +178,7 @@ class View {
    */
   withJsx(mentions, file) {
     if (!mentions.some(({ names }) => names[0] === JSX)) return mentions;
-    const factory = this.#compilation.program.getTypeChecker().getJsxNamespace(file);
+    const factory = this.#compilation.checker.getJsxNamespace(file);
     const unseen = file.imports.filter(({ pos }) => pos < 0);
     return [
       ...mentions,

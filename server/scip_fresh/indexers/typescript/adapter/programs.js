@@ -37,11 +37,8 @@ class Programs {
     }
   }
 
-  renewCheckers() {
-    for (const kept of this.#programs.values()) kept.isCurrent = false;
-  }
-
   /**
+   * Returns a project's program, with its files bound.
    * @param {Project} project
    * @param {import("./layout.js").Layout} layout
    * @param {() => string[]} roots
@@ -56,9 +53,9 @@ class Programs {
       ? kept.program
       : ts.createProgram(roots(), project.options, this.#hostFor(project, layout), kept?.program);
     this.#programs.set(project.name, { program, isCurrent: true });
-    if (!kept?.isCurrent) this.#dropIdleFiles();
-    // This binds the files, which everything that reads them relies on.
-    program.getTypeChecker();
+    if (kept?.isCurrent) return program;
+    this.#dropIdleFiles();
+    for (const file of program.getSourceFiles()) ts.bindSourceFile(file, project.options);
     return program;
   }
 

@@ -14,6 +14,7 @@ const { ts } = require("./indexer.js").indexer;
  * @property {string} folder
  * @property {Config | undefined} config If it has errors, the project cannot be indexed.
  * @property {import("typescript").CompilerOptions} options
+ * @property {string} manner Equal for projects whose options give code the same meaning.
  * @property {number} [margin] By how many files the config that it borrows is ahead of the next.
  * @property {string[]} sources The sources that get their documents from it.
  */
@@ -24,6 +25,13 @@ const MODERN = {
   moduleResolution: ts.ModuleResolutionKind.Bundler,
   target: ts.ScriptTarget.ESNext,
 };
+
+/** These options say which files there are and what is written, but not what code means. */
+const NOT_FOR_THE_CHECKER = new Set(
+  `baseUrl configFilePath paths pathsBasePath rootDir rootDirs typeRoots types
+  composite declaration declarationDir declarationMap incremental outDir removeComments sourceMap
+  tsBuildInfoFile skipLibCheck`.split(/\s+/),
+);
 
 class Projects {
   #disk;
@@ -148,7 +156,8 @@ class Projects {
   #project(config, folder, suffix) {
     const name = this.#disk.relative(config?.file ?? folder) + suffix;
     return remember(this.#byName, name, () => {
-      return { name, folder, config, options: optionsFor(config, folder), sources: [] };
+      const options = optionsFor(config, folder);
+      return { name, folder, config, options, manner: mannerOf(options), sources: [] };
     });
   }
 }
@@ -175,6 +184,12 @@ function optionsFor(config, folder) {
     // It would fill the log with a line for each place that each import looks in.
     traceResolution: false,
   };
+}
+
+/** @param {import("typescript").CompilerOptions} options */
+function mannerOf(options) {
+  const entries = Object.entries(options).filter(([name]) => !NOT_FOR_THE_CHECKER.has(name));
+  return JSON.stringify(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /**

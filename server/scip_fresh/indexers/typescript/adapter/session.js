@@ -4,6 +4,7 @@
 "use strict";
 
 const { pathToFileURL } = require("node:url");
+const { Checkers } = require("./checkers.js");
 const { parseCommentsOnDemand } = require("./comments.js");
 const { remember } = require("./disk.js");
 const { FileNames, encodeDocument } = require("./document.js");
@@ -29,6 +30,7 @@ class Session {
   #names;
   #survey = new Survey();
   #programs = new Programs((file) => this.#survey.read(file));
+  #checkers = new Checkers();
   #privacy = new Privacy((file) => this.#survey.textOf(file));
   /** @type {import("./survey.js").Findings | undefined} */
   #findings;
@@ -116,7 +118,7 @@ class Session {
 
   /** The order of a union's members in hover text depends on what a checker has seen before. */
   startGroup() {
-    this.#programs.renewCheckers();
+    this.#checkers.clear();
   }
 
   /**
@@ -124,11 +126,11 @@ class Session {
    * @param {import("../../node/protocol").Earlier} [given]
    */
   index(path, given) {
-    const { program, file, describer } = this.#open(path);
+    const { file, describer } = this.#open(path);
     const neededByAll = ["*", ...describer.neededByAll];
     const earlier = given && !neededByAll.some(given.hasChanged) ? given : undefined;
     const units = describer.unitsOf(file);
-    const made = encodeDocument(program, file, this.#layout.disk, this.#names, units, earlier);
+    const made = encodeDocument(describer.compilation, file, this.#names, units, earlier);
     if (made.failedAt) this.#unfinished.set(path, made.failedAt);
     else this.#unfinished.delete(path);
     const assumed = made.assumed ? [...made.assumed, ...neededByAll] : [];
@@ -166,7 +168,11 @@ class Session {
     const program = this.#programs.of(project, layout, roots);
     const file = program.getSourceFile(name);
     if (!file) throw new Error(`TypeScript could not read ${path}.`);
+    const checker = this.#checkers.for(program, file, project.manner);
+    if (this.#describers.get(program)?.compilation.checker !== checker)
+      this.#describers.delete(program);
     const compilation = {
+      checker,
       layout,
       project,
       program,
@@ -175,7 +181,7 @@ class Session {
       privacy: this.#privacy,
     };
     const describer = remember(this.#describers, program, () => new Describer(compilation));
-    return { program, file, describer };
+    return { file, describer };
   }
 }
 

@@ -121,11 +121,16 @@ declare module "typescript" {
     locals?: SymbolTable;
     moduleAugmentations: readonly (StringLiteral | Identifier)[];
     path: Path;
+    redirectInfo?: { redirectTarget: SourceFile };
   }
   interface TypeChecker {
     getJsxNamespace(node: Node): string;
   }
   interface Program {
+    forEachResolvedModule(
+      visit: (resolution: ResolvedModuleWithFailedLookupLocations) => void,
+      file: SourceFile,
+    ): void;
     getFileIncludeReasons(): Map<Path, { file?: Path }[]>;
   }
   const objectAllocator: {
@@ -135,6 +140,8 @@ declare module "typescript" {
   };
   const Version: { tryParse(text: string): object | undefined };
   const VersionRange: { tryParse(text: string): { test(version: object): boolean } | undefined };
+  function bindSourceFile(file: SourceFile, options: CompilerOptions): void;
+  function createTypeChecker(host: Program): TypeChecker;
   function canHaveJSDoc(node: Node): boolean;
   function getJSDocCommentRanges(node: Node, text: string): CommentRange[] | undefined;
   function parseIsolatedJSDocComment(
