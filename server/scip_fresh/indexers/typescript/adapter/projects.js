@@ -183,6 +183,8 @@ function optionsFor(config, folder) {
     suppressOutputPathCheck: true,
     // It would fill the log with a line for each place that each import looks in.
     traceResolution: false,
+    // This only adds an error, and takes long.
+    forceConsistentCasingInFileNames: false,
   };
 }
 
