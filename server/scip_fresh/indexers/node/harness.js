@@ -15,8 +15,10 @@ const { numbersIn } = require("./documents.js");
 const { allGaps, jobOf, open } = require("./sessions.js");
 const { drain, untraced } = require("./trace.js");
 
-/** Threads claim so many documents at a time, unless the adapter has its own groups. */
+/** Threads claim so many documents at a time, but for an adapter's own groups in a full run. */
 const GROUP_SIZE = 8;
+/** Each thread that takes a part of a project must load all of it. */
+const LARGEST_UNCUT = 32;
 /** A document that is made whole seldom takes less. */
 const LEAST_PACE_MS = 50;
 
@@ -73,7 +75,10 @@ class Update {
     for (const key of numbersIn(Buffer.from(keys, "hex"))) this.#changed.add(key);
     for (const each of paths) this.#untouched.delete(each);
     const update = { earlier: new Map(earlier), changed: this.#changed };
-    const batch = { order: this.#order, output, groups: inGroups(paths), leastPace: 0, update };
+    const due = new Set(paths);
+    const own = this.#session.groups?.().map((group) => group.filter((each) => due.has(each)));
+    const groups = (own ?? [paths]).flatMap(inGroups);
+    const batch = { order: this.#order, output, groups, leastPace: 0, update };
     const { assumed, gaps } = await makeBatch(this.#session, batch);
     this.#gaps.push(...gaps);
     return assumed;
@@ -126,6 +131,7 @@ async function stayWarm() {
 
 /** @param {string[]} paths */
 function inGroups(paths) {
+  if (paths.length <= LARGEST_UNCUT) return paths.length ? [paths] : [];
   const length = Math.ceil(paths.length / GROUP_SIZE);
   return Array.from({ length }, (_, n) => paths.slice(n * GROUP_SIZE, (n + 1) * GROUP_SIZE));
 }

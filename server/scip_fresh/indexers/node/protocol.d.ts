@@ -48,7 +48,8 @@ export interface Session<Settings = unknown> {
   /**
    * Returns the same documents in groups. A full run may give each group to a session in another
    * thread, and calls `startGroup` before each. Which session makes a group must not show in its
-   * bytes. Without these two, that must hold for every single document.
+   * bytes. Without these two, that must hold for every single document. An update keeps a small
+   * group's documents in one thread.
    */
   groups?(): Path[][];
   startGroup?(): void;
