@@ -50,7 +50,7 @@ class Survey {
   run({ disk, outputs, projects, resolver }, excluded) {
     const sound = projects.all.filter(({ config }) => !config?.errors.length);
     /** @type {Map<Project, string[]>} */
-    const documents = new Map(sound.map((project) => [project, []]));
+    const documents = new Map(sound.toSorted(byManner).map((project) => [project, []]));
     const documented = new Map(sound.flatMap((each) => each.sources.map((file) => [file, each])));
     /** @type {Findings} */
     const findings = {
@@ -142,6 +142,12 @@ function partWithImports(text) {
   // Whether a `declare module` adds to another module depends on all that follows.
   return end < 0 || text.includes("declare module") ? text : text.slice(0, end);
 }
+
+/**
+ * Projects that are compiled alike stand together, so that they can share parsed files and a checker.
+ * @type {(a: Project, b: Project) => number}
+ */
+const byManner = (a, b) => (a.manner < b.manner ? -1 : +(a.manner > b.manner));
 
 /** @param {{ imports: string[], references: string[] } | undefined} scan */
 function listOf(scan) {
