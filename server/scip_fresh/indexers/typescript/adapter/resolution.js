@@ -74,7 +74,9 @@ class Resolver {
   resolve(specifier, file, mode, asking) {
     const isInstalled = this.#disk.isInstalled(file);
     const project = isInstalled ? asking : this.#projects.ownerOf(file);
-    const key = `${project.name}\0${posix.dirname(file)}\0${specifier}\0${mode ?? ""}`;
+    // Of the options that `manner` leaves out, only `rootDirs` has a say in a relative import.
+    const isPlain = isInstalled && ts.pathIsRelative(specifier) && !project.options.rootDirs;
+    const key = `${isPlain ? project.manner : project.name}\0${posix.dirname(file)}\0${specifier}\0${mode ?? ""}`;
     return remember(this.#resolved, key, () => {
       if (!isInstalled) return this.#resolveOwn(specifier, file, mode, project);
       const resolvedModule = this.#ask(specifier, file, mode, [project.options], this.host);

@@ -180,6 +180,7 @@ declare module "typescript" {
   function isRootedDiskPath(path: string): boolean;
   function normalizePath(path: string): string;
   function parsePackageName(specifier: string): { packageName: string; rest: string };
+  function pathIsRelative(path: string): boolean;
   function readJson(path: string, host: System): Record<string, unknown>;
   function matchFiles(
     folder: string,
