@@ -13,6 +13,7 @@ class Process:
     """Stands in for the client of a running adapter."""
 
     memory = 100 << 20
+    largest_wave = 1
 
     def __init__(self):
         self.ended = threading.Event()
@@ -48,6 +49,15 @@ def test_an_indexer_is_replaced_once_it_is_outdated_or_has_swollen():
     swollen.memory = 2 << 30
     assert use(warm, "a") is swollen
     assert not outdated.is_alive() and not swollen.is_alive()
+
+
+def test_an_indexer_may_grow_for_a_larger_update_than_any_before():
+    warm = WarmIndexers()
+    process = use(warm, "a")
+    process.memory, process.largest_wave = 2 << 30, 500
+    assert use(warm, "a").is_alive()
+    process.memory, process.largest_wave = 7 << 30, 600
+    assert not use(warm, "a").is_alive()
 
 
 def test_an_indexer_ends_when_its_update_does_not_finish():

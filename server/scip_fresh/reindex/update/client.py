@@ -39,6 +39,8 @@ class Client:
         """Called often while a reply is awaited. It may raise, after which only `close` works."""
         self.memory = 0
         """How many bytes the process held at the end of its last update."""
+        self.largest_wave = 0
+        """The most documents that it has been asked for at once."""
         self.output = b""
         """The end of what the indexer has printed."""
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
@@ -63,7 +65,7 @@ class Client:
         """Has the order carried out as a full run. Returns what the process has read."""
         self._send({"do": "all", "order": order})
         reply = self._receive("")
-        self.memory = reply["memory"]
+        self.memory, self.largest_wave = reply["memory"], len(order["job"]["sources"])
         trace: NodeTrace = reply["trace"]
         return trace
 
@@ -89,6 +91,7 @@ class Client:
 
         A document may keep parts of its earlier one. Returns the keys that those parts rest on.
         """
+        self.largest_wave = max(self.largest_wave, len(paths))
         changed = array("Q", keys).tobytes().hex()
         request = {"paths": paths, "earlier": list(earlier.items()), "keys": changed}
         self._send({"do": "index", "output": output, **request})

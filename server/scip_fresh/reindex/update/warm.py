@@ -25,7 +25,9 @@ class Indexer:
     """Equal for two launches that one process can serve."""
     stamp: Stamp | None = None
     """The stamp of its last update, which describes the files as it has seen them."""
-    _first_memory: int = 0
+    _usual_memory: int = 0
+    _largest_wave: int = 0
+    """As it was when `_usual_memory` was taken."""
     _manifests: dict[str, tuple[str, set[str]]] = field(default_factory=dict)
     """The digest of each parsed file that it holds, and the keys that it has used."""
 
@@ -41,8 +43,11 @@ class Indexer:
 
     def has_swollen(self) -> bool:
         """Returns whether the process has leaked so much that a new one is the better choice."""
-        self._first_memory = self._first_memory or self.client.memory
-        return self.client.memory > max(_MOST_GROWTH * self._first_memory, _MODEST_BYTES)
+        client = self.client
+        # More work takes more memory, which is no leak.
+        if not self._usual_memory or client.largest_wave > 2 * self._largest_wave:
+            self._usual_memory, self._largest_wave = client.memory, client.largest_wave
+        return client.memory > max(_MOST_GROWTH * self._usual_memory, _MODEST_BYTES)
 
 
 class WarmIndexers:
