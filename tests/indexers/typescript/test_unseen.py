@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 
 import pytest
 
@@ -23,6 +24,7 @@ FIXED = {
     "app/user.ts": """
 import { Shop, Box, pick } from '../lib/shop'
 import { peeked } from './peek'
+import { Heir } from './heir'
 import { A, B } from '../lib/kinds'
 declare function fit(value: Shop): A
 declare function fit(value: unknown): B
@@ -30,7 +32,7 @@ declare function wide(value: Box<A | B>): A
 declare function wide(value: unknown): B
 class Branch extends Shop { extra = 1 }
 fit({ sell: () => new A() }).x; fit(new Branch()).x; wide(new Box<A>()).x
-new Shop().sell().x; peeked.x
+new Shop().sell().x; peeked.x; new Heir().got().x; fit(new Heir()).x
 const picked = pick(null!); picked.value.x; picked.list[0].x
 """,
 }
@@ -45,6 +47,14 @@ SLOTS = {
         [IMPORTS + "\nexport class Shop {"],
         ["private stock = new A()", "private stock = new B()", "protected stock?: A", ""],
         ["", "#till = new B()", "private count() { return 1 }", "static #made = 0"],
+        [
+            "protected fetch() { return new A() }",
+            "protected fetch() { return new B() }",
+            "/** @deprecated */\nprotected fetch() { return helper() }",
+            "private fetch() { return helper() }\nprotected deeper = this.fetch()",
+            "fetch() { return new B() }",
+            "",
+        ],
         ["", "private onEach = (shop: this) => {}", "private onEach = (shop: Shop) => {}"],
         ["sell() { return new A() }", "sell() { return this.stock }"],
         ["}\nexport class Box<T> {"],
@@ -57,6 +67,23 @@ SLOTS = {
         ["", "try { log() } catch { log(1) }", "for (const each of [1]) { value = new A() }"],
         ["", "const made = (() => { value = new B() })()"],
         ["return { value, list } }"],
+        ["const helper = () => new A()", "const helper = () => new B()"],
+    ],
+    "app/heir.ts": [
+        ["import { Shop } from '../lib/shop'\nexport class Heir extends Shop {"],
+        [
+            "got() { return this.fetch() }",
+            "got() { return super.fetch() }",
+            "got() { return this.deeper }",
+            "declare got: typeof this.fetch",
+            "got() { return { ...this.fetch() } }",
+        ],
+        ["", "use() { this.fetch().x }", "protected fetch() { return { x: 1 } }"],
+        ["}"],
+    ],
+    "lib/far.ts": [
+        ["import { Heir } from '../app/heir'\nimport { Shop } from './shop'"],
+        ["new Heir().got().x", "class Near extends Shop { it = this.fetch() }\nnew Near().it.x"],
     ],
     "app/peek.ts": [
         ["import { Shop } from '../lib/shop'"],
@@ -109,6 +136,34 @@ def test_drawn_edits_give_the_documents_of_a_full_run(updating):
 def test_an_edit_that_others_cannot_see_costs_one_document(updating, old, new):
     edited = FIRST["lib/shop.ts"].replace(old, new)
     assert updating.edit({"lib/shop.ts": edited}) == {"lib/shop.ts"}
+
+
+def test_a_protected_member_reaches_the_subclasses_that_use_it_and_no_other_user(updating):
+    updating.edit({"app/heir.ts": FIRST["app/heir.ts"].replace("got()", "got(): unknown")})
+    edited = FIRST["lib/shop.ts"].replace("fetch() { return new A", "fetch() { return new B")
+    assert updating.edit({"lib/shop.ts": edited}) == {"lib/shop.ts", "app/heir.ts"}
+    assert navigation_differences(updating.index, updating.full()) == []
+
+
+@pytest.mark.parametrize("name", ["stock", "#stock"])
+def test_a_protected_member_passes_on_the_type_of_another(updating, name):
+    shop = FIRST["lib/shop.ts"].replace("sell()", f"protected deeper = this.{name}\nsell()")
+    shop = shop.replace("private stock", name if "#" in name else "private stock")
+    heir = FIRST["app/heir.ts"].replace("fetch()", "deeper")
+    updating.edit({"lib/shop.ts": shop, "app/heir.ts": heir})
+    assert "app/user.ts" in updating.edit({"lib/shop.ts": shop.replace("k = new A", "k = new B")})
+    assert navigation_differences(updating.index, updating.full()) == []
+
+
+def test_a_public_member_moves_a_jump_in_a_file_that_never_names_it(updating):
+    kinds = FIRST["lib/kinds.ts"]
+    user = "import { A, B } from './kinds'\ndeclare function take(it: A): A\n"
+    user += "declare function take(it: unknown): B\ntake({ x: 1, a() {} }).x"
+    updating.edit({"lib/take.ts": user})
+    before = shutil.copy(updating.index, updating.scratch / "before.scip")
+    updating.edit({"lib/kinds.ts": kinds.replace("a() {}", "a() {} added() {}")})
+    assert any("lib/take.ts" in each for each in navigation_differences(before, updating.index))
+    assert navigation_differences(updating.index, updating.full()) == []
 
 
 def test_a_private_member_counts_from_when_another_file_names_it(updating):

@@ -7,6 +7,7 @@
 //   reach FILE       the ambient files that this one leads to (ambient.js)
 //   ambient PROJECT  the ambient files in a project's program
 //   word NAME        the files that say the name of another's private member (privacy.js)
+//   unseen NAME      a private or protected member that is no part of its class's key (privacy.js)
 //   docs NAME        the comments on members of that name, which subclasses inherit
 "use strict";
 

@@ -72,7 +72,14 @@ class View {
     const parts = partsOf(file, this.lens, (owner) => {
       const unnamed = this.#compilation.privacy.unnamedIn(owner, this.#compilation);
       for (const name of unnamed.keys()) sheet.needs.add(`word ${name}`);
-      return visibleClass(owner, unnamed, this.lens);
+      const { unseen, ...visible } = visibleClass(owner, unnamed, this.lens);
+      for (const { part, key, makers } of unseen) {
+        parts.set(part, makers);
+        if (!key) continue;
+        reached.add(part);
+        sheet.offer(key, "", [this.routes.key(file, part)]);
+      }
+      return visible;
     });
     const { imports, exports } = surfaceOf(file);
     const exported = [...exports.values()].flatMap(({ specifier, names }) =>

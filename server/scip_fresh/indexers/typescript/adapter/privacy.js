@@ -1,4 +1,5 @@
 // A private or protected member whose name no other file says is no part of what they see of its class.
+// To say it only after `this.` or `super.`, as a subclass does, makes a file rest on that member alone.
 "use strict";
 
 const { remember } = require("./disk.js");
@@ -6,6 +7,8 @@ const { ts } = require("./indexer.js").indexer;
 const { visibleOf } = require("./visible.js");
 
 const WORD = /[\w$]+/g;
+const MEMBER_NAME = /#?[\p{ID_Continue}$]+/gu;
+const INHERITED_USE = /(?<![\w$#]|[^.]\.)(?:this|super)\.[\w$]+/g;
 const DECLARED_PRIVATE =
   /\b(?:private|protected)\s+(?:(?:abstract|accessor|async|declare|get|override|readonly|set|static)\s+)*[\w$]+/g;
 
@@ -73,7 +76,7 @@ class Privacy {
 
   /** @param {(file: string) => string} textOf */
   constructor(textOf) {
-    this.#words = new Tally((file) => wordsIn(textOf(file)));
+    this.#words = new Tally((file) => wordsIn(textOf(file), file));
     this.#privateNames = new Tally((file) => privateNamesIn(textOf(file)));
   }
 
@@ -89,7 +92,7 @@ class Privacy {
    * @param {Map<string, unknown>} documented
    */
   namedBy({ fileName, text }, documented) {
-    const words = [...wordsIn(text)];
+    const words = [...wordsIn(text, fileName)];
     return words.filter((word) => this.#privateNames.isElsewhere(word, fileName, documented));
   }
 
@@ -129,7 +132,7 @@ class Privacy {
  * @param {Class} owner
  * @param {Map<string, Member[]>} unnamed
  * @param {import("./visible.js").Lens} lens
- * @returns {Visible}
+ * @returns {Visible & { unseen: ReturnType<typeof unseenParts> }}
  */
 function visibleClass(owner, unnamed, lens) {
   const file = owner.getSourceFile();
@@ -153,7 +156,47 @@ function visibleClass(owner, unnamed, lens) {
     text: [...pieces.map(({ text }) => text), shieldOf(owner, true), shieldOf(owner, false)].join(),
     mentions: pieces.flatMap(({ mentions }) => mentions),
     declarations: pieces.flatMap(({ declarations }) => declarations),
+    unseen: unseenParts(owner, pending),
   };
+}
+
+/**
+ * Returns a part for each of these members, and the key under which a subclass would need it.
+ * @param {Class} owner
+ * @param {Map<string, Visible[]>} members
+ */
+function unseenParts(owner, members) {
+  const partFor = (/** @type {string} */ name) => `${owner.name?.text ?? ""}.${name}`;
+  /** @param {Visible} member */
+  const withOthers = (member) => {
+    const others = member.text.match(MEMBER_NAME)?.filter((word) => members.has(word)) ?? [];
+    const mentions = [...member.mentions, ...others.map((name) => ({ names: [partFor(name)] }))];
+    return { ...member, mentions };
+  };
+  return [...members].map(([name, visibles]) => ({
+    part: partFor(name),
+    key: unseenKey(name),
+    makers: visibles.map((member) => () => withOthers(member)),
+  }));
+}
+
+/** @type {WeakMap<import("typescript").SourceFile, Set<string>>} */
+const ownNames = new WeakMap();
+
+/**
+ * Returns the key of the member that a route may take from a class in another file.
+ * @param {string[]} names
+ * @param {import("typescript").SourceFile} file
+ */
+function inheritedKeyOf([first, member], file) {
+  if (!member || (first !== "this" && first !== "super")) return undefined;
+  const isOwn = remember(ownNames, file, () => privateNamesIn(file.text)).has(member);
+  return isOwn ? undefined : unseenKey(member);
+}
+
+/** @param {string} name */
+function unseenKey(name) {
+  return name.startsWith("#") ? undefined : `unseen ${name}`;
 }
 
 /**
@@ -191,9 +234,13 @@ function shieldOf({ members }, isStatic) {
   return !shielded.length ? "open" : shielded.every(isOptional) ? "weak" : "shielded";
 }
 
-/** @param {string} text */
-function wordsIn(text) {
-  return new Set(text.match(WORD));
+/**
+ * @param {string} text
+ * @param {string} file In JavaScript, `this.name` may declare a member.
+ */
+function wordsIn(text, file) {
+  const said = ts.hasJSFileExtension(file) ? text : text.replace(INHERITED_USE, "");
+  return new Set(said.match(WORD));
 }
 
 /** @param {string} text */
@@ -201,4 +248,4 @@ function privateNamesIn(text) {
   return new Set(text.match(DECLARED_PRIVATE)?.map((each) => each.split(/\s/).at(-1) ?? ""));
 }
 
-module.exports = { Privacy, visibleClass };
+module.exports = { Privacy, inheritedKeyOf, visibleClass };

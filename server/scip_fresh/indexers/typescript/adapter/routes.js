@@ -4,6 +4,7 @@
 const { remember } = require("./disk.js");
 const { ts } = require("./indexer.js").indexer;
 const { WHOLE } = require("./parts.js");
+const { inheritedKeyOf } = require("./privacy.js");
 const { surfaceOf } = require("./surface.js");
 
 /** The names that a file exports itself, and what it passes on with `export *`. */
@@ -97,6 +98,8 @@ class Routes {
       if (target) this.followExport(names, target, keys, depth);
       return;
     }
+    const inherited = inheritedKeyOf(names, file);
+    if (inherited) keys.add(inherited);
     const [name = "", ...members] = names;
     const imported = surfaceOf(file).imports.get(name);
     if (imported) this.follow(extended(imported, members), file, keys, depth);

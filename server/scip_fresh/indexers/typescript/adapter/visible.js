@@ -139,6 +139,8 @@ function noteMention(node, file, mentions) {
     if (isUse(node)) mentions.push({ names: [node.text, ...membersAfter(node)] });
   } else if (node.kind === ts.SyntaxKind.ThisKeyword || ts.isThisTypeNode(node)) {
     mentions.push({ names: ["this", ...membersAfter(node)] });
+  } else if (node.kind === ts.SyntaxKind.SuperKeyword) {
+    mentions.push({ names: ["super", ...membersAfter(node)] });
   } else if (ts.isStringLiteralLike(node) && file.imports.includes(node)) {
     const { parent } = node.parent;
     let first = ts.isImportTypeNode(parent) ? parent.qualifier : undefined;
