@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from scip_fresh.indexers.node.launch import order_of
+from scip_fresh.model.errors import BuildError
 from scip_fresh.scip.reader import IndexFile
 from tests.indexers.python.projects import distribution, environment, pyproject
 
@@ -125,3 +126,12 @@ def test_a_namespace_package_belongs_to_no_one_distribution(folder):
         "acme.left": "left",
         "acme.right": "right",
     }
+
+
+def test_a_python_that_hangs_stops_the_run_and_is_named(folder, monkeypatch):
+    folder.write({"pyproject.toml": pyproject("app"), "main.py": ""})
+    hanging = folder.program("../bin/python3", "exec tail -f /dev/null")
+    monkeypatch.setenv("PATH", os.path.dirname(hanging), prepend=os.pathsep)
+    monkeypatch.setattr("scip_fresh.indexers.python.environment._ANSWER_SECONDS", 0.1)
+    with pytest.raises(BuildError, match="bin/python3 did not say where its packages are"):
+        folder.plan("python")

@@ -20,6 +20,8 @@ from scip_fresh.indexers.python.interpreter import (
     prefix_of,
     python_in,
 )
+from scip_fresh.model.errors import BuildError
+from scip_fresh.model.text import sanitise
 
 _USUAL_NAMES = (".venv", "venv")
 _ANSWER_SECONDS = 30
@@ -114,6 +116,12 @@ def _ask(job: Job, program: str | None) -> Environment:
             check=True,
         )
         version, personal, shared, executable = json.loads(answer.stdout)
+    except subprocess.TimeoutExpired as error:
+        # It may answer next time, and an index without its packages would count as fresh.
+        raise BuildError(
+            f"{sanitise(program)} did not say where its packages are within {_ANSWER_SECONDS} "
+            "seconds. Try again, or put a working Python first on PATH."
+        ) from error
     except (OSError, ValueError, subprocess.SubprocessError):
         return Environment(None, "", ())
     if not is_virtual(executable):
