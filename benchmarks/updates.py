@@ -15,9 +15,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.timing import note, run
+from benchmarks.wholeness import tsconfig_folders
 from benchmarks.wire import SCIP_FRESH, Connection, Message
 from scip_fresh.indexers.catalog import recipe_named
 from scip_fresh.model.names import CACHE, STAMPS
+from scip_fresh.scip.reader import IndexFile
 from tests.support.navigation import differences_in_detail, navigation_differences
 
 REINDEX = [*SCIP_FRESH, "reindex"]
@@ -43,6 +45,9 @@ def main() -> None:
     parser.add_argument("--cold-files", type=int, default=5, help="and through the command line")
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--verify", type=int, metavar="N", help="compare each Nth with --force")
+    parser.add_argument(
+        "--whole", action="store_true", help="also compare with a bare run on every tsconfig"
+    )
     parser.add_argument("--verbose", action="store_true", help="print each re-index")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -63,6 +68,7 @@ class Replay:
         self._first, *self._commits = self._git("rev-list", "--first-parent", count, "HEAD")[::-1]
         self._steps: list[Step] = []
         self._verified = self._wrong = 0
+        self._bare: list[float] = []
 
     def run(self) -> int:
         """Prints the table. Returns how many updates were wrong."""
@@ -89,10 +95,14 @@ class Replay:
         self._endings = tuple(pattern.lstrip("*") for pattern in recipe.sources)
         output = str(self._scratch / "bare.scip")
         bare = [word.replace("{output}", output) for word in recipe.command]
-        self._bare = run(bare, self._clone)
         print(f"\n{self._clone.name}: {details['coverage']['indexed']:,} files\n")
         print("| What | Time | Against the bare indexer |\n|---|--:|---|")
-        note(f"`{recipe.command[0]} index`", f"{self._bare:.2f} s")
+        runs = {f"`{recipe.command[0]} index`": bare}
+        if self._options.whole and recipe.language == "typescript":
+            runs["The same, given every tsconfig"] = bare + tsconfig_folders(self._git("ls-files"))
+        for what, command in runs.items():
+            self._bare.append(run(command, self._clone))
+            note(what, f"{self._bare[-1]:.2f} s", f"{len(IndexFile(output).documents):,} files")
         self._row("A full run through scip-fresh", ours)
 
     def _time_files(self) -> None:
@@ -236,9 +246,9 @@ class Replay:
             self._row(f"{what}; median of {len(times)}", statistics.median(times))
 
     def _row(self, what: str, seconds: float) -> None:
-        ratio = self._bare / seconds
-        remark = f"{ratio:.1f}x as fast" if ratio >= 1 else f"{1 / ratio:.2f}x as long"
-        note(what, f"{seconds:.2f} s", remark)
+        ratios = (bare / seconds for bare in self._bare)
+        remarks = (f"{r:.1f}x as fast" if r >= 1 else f"{1 / r:.2f}x as long" for r in ratios)
+        note(what, f"{seconds:.2f} s", "; ".join(remarks))
 
     def _git(self, *arguments: str) -> list[str]:
         command = ["git", "-c", "core.quotePath=false", *arguments]

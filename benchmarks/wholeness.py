@@ -87,13 +87,18 @@ def run(argv: Sequence[str], clone: Path, env: Mapping[str, str] | None = None) 
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def tsconfig_folders(files: Collection[str]) -> list[str]:
+    """Returns what scip-typescript must be given to index a whole repository."""
+    folders = {dirname(path) for path in files if basename(path) == "tsconfig.json"}
+    return sorted((f or "." for f in folders if not is_foreign(f)), reverse=True)
+
+
 def run_bare(recipe: Recipe, clone: Path, files: Collection[str], output: Path) -> float:
     """Runs the indexer as someone would who had read its manual."""
     argv = [recipe.name, "index", "--output", str(output)]
     if recipe.language == "python":
         return run([*argv, f"--project-name={clone.name}", "--project-version=0"], clone)
-    folders = {dirname(path) for path in files if basename(path) == "tsconfig.json"}
-    projects = sorted((f or "." for f in folders if not is_foreign(f)), reverse=True)
+    projects = tsconfig_folders(files)
     try:
         return run([*argv, *(projects or ["--infer-tsconfig"])], clone)
     finally:
