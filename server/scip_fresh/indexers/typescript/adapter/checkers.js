@@ -14,6 +14,7 @@ const MAX_CHECKERS = 3;
 /** A checker never lets go of a file or a type, so it is replaced after so many programs. */
 const MAX_PROGRAMS_SERVED = 50;
 
+/** @typedef {import("./projects.js").Project} Project */
 /** @typedef {import("typescript").Program} Program */
 /** @typedef {import("typescript").SourceFile} SourceFile */
 
@@ -28,12 +29,8 @@ class Checker {
   #host;
   #ambient;
 
-  /**
-   * @param {Program} program
-   * @param {string} manner
-   */
-  constructor(program, manner) {
-    this.manner = manner;
+  /** @param {Program} program */
+  constructor(program) {
     this.#host = { ...program };
     this.#ambient = ambientIn(program);
     this.types = ts.createTypeChecker(this.#host);
@@ -70,15 +67,10 @@ class Checker {
     if (isNew) Object.assign(this.#host, (this.#program = program));
     return true;
   }
-
-  /** @param {Program} program */
-  serves(program) {
-    return program === this.#program;
-  }
 }
 
 class Checkers {
-  /** @type {Checker[]} The one that was used last comes first. */
+  /** @type {{ checker: Checker, project: Project }[]} With the last project of each, latest first. */
   #kept = [];
 
   clear() {
@@ -86,15 +78,19 @@ class Checkers {
   }
 
   /**
+   * @param {Project} project
    * @param {Program} program Its files must have been bound.
    * @param {SourceFile} file
-   * @param {string} manner Equal for projects whose options give code the same meaning.
    */
-  for(program, file, manner) {
-    let checker = this.#kept.find((each) => each.manner === manner && each.admit(program, file));
-    if (!checker) (checker = new Checker(program, manner)).admit(program, file);
-    const others = this.#kept.filter((each) => each !== checker && !each.serves(program));
-    this.#kept = [checker, ...others].slice(0, MAX_CHECKERS);
+  for(project, program, file) {
+    let checker = this.#kept.find(
+      (each) => each.project.manner === project.manner && each.checker.admit(program, file),
+    )?.checker;
+    if (!checker) (checker = new Checker(program)).admit(program, file);
+    const others = this.#kept.filter(
+      (each) => each.checker !== checker && each.project.name !== project.name,
+    );
+    this.#kept = [{ checker, project }, ...others].slice(0, MAX_CHECKERS);
     return checker.types;
   }
 }

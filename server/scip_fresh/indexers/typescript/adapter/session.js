@@ -168,7 +168,7 @@ class Session {
     const program = this.#programs.of(project, layout, roots);
     const file = program.getSourceFile(name);
     if (!file) throw new Error(`TypeScript could not read ${path}.`);
-    const checker = this.#checkers.for(program, file, project.manner);
+    const checker = this.#checkers.for(project, program, file);
     if (this.#describers.get(program)?.compilation.checker !== checker)
       this.#describers.delete(program);
     const compilation = {
