@@ -59,3 +59,16 @@ def test_in_projects_that_share_a_file(folder):
     assert indexed.lands("b/user.ts", "y") == ["b/given.d.ts:1"]
     assert indexed.lands("b/user.ts", "x") == ["b/user.ts:2"]
     assert indexed.lands("c/user.ts", "x") == ["c/user.ts:3"]
+
+
+def test_after_code_that_was_too_long_to_follow(tmp_path):
+    project = tmp_path / "project"
+    project.mkdir()
+    start = "import { A, B } from './kinds'\ndeclare let one: A | B\ndeclare const on: 0 | 1\n"
+    files = {"tsconfig.json": json.dumps(tsconfig()), "kinds.ts": KINDS, "main.ts": start}
+    for name, text in files.items():
+        (project / name).write_text(text)
+    with Updating(project, RECIPE, tmp_path / "scratch") as updating:
+        updating.edit({"main.ts": start + "{" + "if (on) {}\n" * 1100 + "one.x }"})
+        updating.edit({"main.ts": start + "one.x"})
+        updating.assert_same_as_full()

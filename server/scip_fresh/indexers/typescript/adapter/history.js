@@ -13,6 +13,8 @@ const EDITS = [
   // In `[{ a: 1 }, { b: 2 }]` the second literal gets an optional `a`. The checker would reuse the
   // first such `a` that it ever made, in whichever file.
   [/undefinedProperties\.set\(prop\.escapedName, result\);/, ""],
+  // After one body that is too long to follow, it would know the type of no variable in any file.
+  [/flowAnalysisDisabled = true;/, ""],
   // Of two types with the same members, a union would keep the one that the checker met first.
   [
     /(const hasEmptyObject = hasObjectTypes [^]*?)(subtypeReductionCache\.set\(id, types\);)/,
