@@ -61,6 +61,8 @@ class Session {
       JSON.stringify(job) !== JSON.stringify(this.#job) ||
       (this.#findings !== undefined && files.some((file) => !this.#layout.disk.sources.has(file)));
     this.#job = job;
+    // A checker that gave up was left in the middle of its work.
+    if (this.#unfinished.size) this.#checkers.clear();
     this.#unfinished.clear();
     this.#privacy.forget(files);
     if (isReshaped) {
